@@ -1,0 +1,1 @@
+"""From readings to throws and faults: pure functions of timestamps."""

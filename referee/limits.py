@@ -1,0 +1,14 @@
+"""The largest inputs accepted. Each is far above real use; docs/commands.md lists them."""
+
+CAMERA_PLAYERS = 8
+TYPED_PLAYERS = 64
+CHAMPIONSHIP_PLAYERS = 32
+NAME_CHARACTERS = 64
+TARGET_POINTS = 1000
+PICTURE_PIXELS = 110_000_000  # a 108-megapixel phone photo fits
+PICTURE_BYTES = 256 * 2**20
+VIDEO_PIXELS = 8192 * 4320
+THROWS_BYTES = 4 * 2**20
+THROWS_ROUNDS = 50_000
+SETTINGS_BYTES = 64 * 2**10
+PROFILE_BYTES = 4 * 2**20

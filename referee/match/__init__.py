@@ -1,0 +1,1 @@
+"""The one loop from frames to events, shared by every command that referees."""

@@ -1,0 +1,1 @@
+"""Figures and games: pure, immutable, standard library only."""

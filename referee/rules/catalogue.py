@@ -1,0 +1,88 @@
+"""Games by name, and the checks on who may play one."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from referee import limits
+from referee.errors import InputError
+from referee.rules.ahyoheek import Ahyoheek
+from referee.rules.duel import Classic, Rpsls
+from referee.rules.game import Game, Standing
+from referee.rules.trinity import SuddenDeath, Trinity
+
+_GAMES: dict[str, Game] = {
+    game.name: game for game in (Classic(), Rpsls(), Trinity(), SuddenDeath(), Ahyoheek())
+}
+
+
+def games() -> tuple[Game, ...]:
+    """Every game, built in or registered."""
+    return tuple(_GAMES.values())
+
+
+def register_game(game: Game) -> None:
+    """Make a game playable by its name, wherever a game is asked for."""
+    if not isinstance(game, Game) or not re.fullmatch(r"[a-z][\w-]*", getattr(game, "name", "")):
+        raise InputError("Register an instance of a Game with a lower-case name.")
+    if game.name in _GAMES:
+        raise InputError(f"There is already a game called {game.name}. Choose another name.")
+    _GAMES[game.name] = game
+
+
+def find_game(name: str | None, players: int = 2) -> Game:
+    """The named game, or the usual one for this many players."""
+    name = name or {2: "rpsls", 3: "trinity"}.get(players, "ahyoheek")
+    game = _GAMES.get(name) or _GAMES.get(name.lower())
+    if game is None:
+        raise InputError(f"There is no game called {name!r}. Choose from {', '.join(_GAMES)}.")
+    return game
+
+
+def name_key(name: str) -> str:
+    """Equal for two spellings that people would take for one name."""
+    return unicodedata.normalize("NFKC", name).strip().casefold()
+
+
+def checked_names(players: int | Sequence[str], most: int = limits.TYPED_PLAYERS) -> list[str]:
+    if isinstance(players, str):
+        raise InputError("Give the players as a number or a list of names, not one string.")
+    count = players if isinstance(players, int) else len(players)
+    if not 2 <= count <= most:
+        raise InputError(f"There must be 2 to {most} players, not {count}.")
+    if isinstance(players, int):
+        return [f"Player {n}" for n in range(1, players + 1)]
+    names, seen = [name.strip() for name in players], set()
+    for name in names:
+        check_name(name)
+        if name_key(name) in seen:
+            raise InputError(f"Duplicate name: two players are called {name}. Rename one.")
+        seen.add(name_key(name))
+    return names
+
+
+def check_name(name: str) -> None:
+    if not name.strip():
+        raise InputError("A player's name is empty. Give every player a name.")
+    if len(name) > limits.NAME_CHARACTERS:
+        most = limits.NAME_CHARACTERS
+        raise InputError(f"The name {name[:20]!r}... is too long: the limit is {most} characters.")
+    if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in name):
+        raise InputError(f"The name {name!r} holds a control character. Remove it.")
+
+
+def opening(game: Game, names: Sequence[str], target: int | None, tie_points: bool) -> Standing:
+    """The standing before the first round, if the game can be played like this."""
+    if not game.takes(len(names)):
+        fewest, most = game.min_players, game.max_players
+        wanted = (
+            fewest if most == fewest else f"{fewest} to {most}" if most else f"{fewest} or more"
+        )
+        others = " or ".join(other.name for other in games() if other.takes(len(names)))
+        raise InputError(f"{game.name} takes {wanted} players, not {len(names)}. Try {others}.")
+    usual = game.default_target(len(names))
+    if game.fixed_target and target not in (None, usual):
+        raise InputError(f"{game.name} has no choice of target. Leave the target out.")
+    if target is not None and not 1 <= target <= limits.TARGET_POINTS:
+        raise InputError(f"The target must be from 1 to {limits.TARGET_POINTS}, not {target}.")
+    return Standing(dict.fromkeys(names, 0), tuple(names), target or usual, tie_points=tie_points)

@@ -1,0 +1,44 @@
+"""The five figures and who beats whom."""
+
+from enum import StrEnum
+
+
+class Figure(StrEnum):
+    """A hand's shape. It is a string too: ``Figure.ROCK == "rock"``."""
+
+    ROCK = "rock"
+    PAPER = "paper"
+    SCISSORS = "scissors"
+    SPOCK = "spock"
+    LIZARD = "lizard"
+
+    @property
+    def label(self) -> str:
+        """The figure as it is written inside a sentence."""
+        return "Spock" if self is Figure.SPOCK else self.value
+
+    def beats(self, other: "Figure") -> bool:
+        return (self, other) in _VERBS
+
+
+FIVE = tuple(Figure)
+THREE = FIVE[:3]
+
+_VERBS = {
+    (Figure.ROCK, Figure.SCISSORS): "crushes",
+    (Figure.ROCK, Figure.LIZARD): "crushes",
+    (Figure.PAPER, Figure.ROCK): "covers",
+    (Figure.PAPER, Figure.SPOCK): "disproves",
+    (Figure.SCISSORS, Figure.PAPER): "cuts",
+    (Figure.SCISSORS, Figure.LIZARD): "decapitates",
+    (Figure.SPOCK, Figure.SCISSORS): "smashes",
+    (Figure.SPOCK, Figure.ROCK): "vaporizes",
+    (Figure.LIZARD, Figure.SPOCK): "poisons",
+    (Figure.LIZARD, Figure.PAPER): "eats",
+}
+
+
+def clash(one: Figure, other: Figure) -> str:
+    """What happens when two different figures meet: "Spock vaporizes rock"."""
+    winner, loser = (one, other) if one.beats(other) else (other, one)
+    return f"{winner.label.capitalize()} {_VERBS[winner, loser]} {loser.label}"

@@ -1,0 +1,9 @@
+"""Where the model and the presets are, in a wheel and in a checkout."""
+
+from pathlib import Path
+
+
+def shipped(*parts: str) -> Path:
+    package = Path(__file__).resolve().parent
+    installed = package.joinpath("shipped", *parts)
+    return installed if installed.exists() else package.parent.joinpath(*parts)

@@ -1,0 +1,1 @@
+"""What is kept on disk: settings, profiles, history and recordings."""
