@@ -1,0 +1,1 @@
+"""Posed hands and scripted scenes, for the demo, the tests and training."""

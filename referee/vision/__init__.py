@@ -1,0 +1,1 @@
+"""From pixels to readings: frame sources, seats, motion, landmarks and the classifier."""

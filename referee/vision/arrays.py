@@ -1,0 +1,8 @@
+"""Names for the kinds of array that pass between modules."""
+
+from typing import Any
+
+from numpy.typing import NDArray
+
+Image = NDArray[Any]  # height x width x 3 bytes in OpenCV's BGR order, or height x width if grey
+Floats = NDArray[Any]

@@ -1,0 +1,147 @@
+"""Frames from a camera or a stream. They keep coming, marked, when the picture does not."""
+
+import queue
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import Any, Protocol
+from urllib.parse import urlsplit
+
+import cv2
+import numpy as np
+
+from referee.errors import RefereeError
+from referee.vision.arrays import Image
+from referee.vision.frames import MOST_PIXELS, Frame, Trouble, shrunk
+
+_SILENT = 1.0  # seconds without a frame that mean the camera has gone
+_STUCK = 2.0  # seconds of one identical frame; a real sensor's noise never repeats
+_BLANK = 0.7  # seconds of featureless picture, longer than someone walking past
+_FEATURELESS = 4.0  # spread of grey levels; a dim room still has 8 or more
+_RETRY = 0.5  # seconds between attempts to open a lost camera
+_STREAM_TIMEOUT_MS = 5000
+
+
+class Capture(Protocol):
+    def read(self) -> tuple[bool, Any]: ...
+    def release(self) -> None: ...
+
+
+def open_capture(source: int | str, size: tuple[int, int] = (1280, 720)) -> Capture | None:
+    if isinstance(source, str):
+        keys = (cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, cv2.CAP_PROP_READ_TIMEOUT_MSEC)
+        timeouts = [value for key in keys for value in (key, _STREAM_TIMEOUT_MS)]
+        capture = cv2.VideoCapture(source, cv2.CAP_FFMPEG, timeouts)
+    else:
+        # Windows' default back end takes many seconds to open.
+        backends = {"win32": cv2.CAP_DSHOW, "darwin": cv2.CAP_AVFOUNDATION, "linux": cv2.CAP_V4L2}
+        capture = cv2.VideoCapture(source, backends.get(sys.platform, cv2.CAP_ANY))
+        capture.set(cv2.CAP_PROP_FRAME_WIDTH, size[0])
+        capture.set(cv2.CAP_PROP_FRAME_HEIGHT, size[1])
+        capture.set(cv2.CAP_PROP_FPS, 30)
+        # Uncompressed 720p does not fit through USB 2 at more than 10 frames a second.
+        capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
+    return capture if capture.isOpened() else None
+
+
+class Health:
+    """Notices a picture that has frozen or been covered."""
+
+    def __init__(self) -> None:
+        self._sample: Image | None = None
+        self._changed = self._seen = 0.0
+
+    def check(self, now: float, image: Image) -> Trouble | None:
+        sample = image[::8, ::8].copy()
+        if self._sample is None or not np.array_equal(sample, self._sample):
+            self._changed = now
+        if self._sample is None or sample.mean(axis=2).std() > _FEATURELESS:
+            self._seen = now
+        self._sample = sample
+        if now - self._seen > _BLANK:
+            return Trouble.COVERED
+        return Trouble.FROZEN if now - self._changed > _STUCK else None
+
+
+class Camera:
+    """Make it on the main thread: only there does macOS ask for permission."""
+
+    def __init__(
+        self,
+        source: int | str,
+        size: tuple[int, int] = (1280, 720),
+        mirror: bool = True,
+        patient: bool = False,
+        opener: Callable[[int | str, tuple[int, int]], Capture | None] = open_capture,
+    ) -> None:
+        """A `patient` camera that will not open is waited for, as if it had been unplugged."""
+        self._open = lambda: opener(source, size)
+        self._mirror, self._size = mirror, size
+        self._capture = self._open()
+        if self._capture is None and sys.platform == "darwin":
+            time.sleep(3)  # the first try only brings up the permission dialog
+            self._capture = self._open()
+        if patient:
+            return
+        if self._capture is None:
+            raise RefereeError(_will_not_open(source))
+        if not any(self._capture.read()[0] for _ in range(5)):
+            self._capture.release()
+            raise RefereeError("The camera is busy or gives no picture. Close other apps using it.")
+
+    def frames(self) -> Iterator[Frame]:
+        arrivals: queue.Queue[Frame] = queue.Queue(maxsize=4)
+        stop, start = threading.Event(), time.monotonic()
+        thread = threading.Thread(target=self._read, args=(arrivals, stop, start), daemon=True)
+        thread.start()
+        blank, last, wait = np.zeros((*self._size[::-1], 3), np.uint8), 0.0, 3 * _SILENT
+        try:
+            while True:
+                try:
+                    frame, wait = arrivals.get(timeout=wait), _SILENT
+                    if blank.shape != frame.image.shape:
+                        blank = np.zeros_like(frame.image)
+                except queue.Empty:
+                    frame, wait = Frame(time.monotonic() - start, blank, Trouble.UNPLUGGED), 0.1
+                if frame.time > last:
+                    last = frame.time
+                    yield frame
+        finally:
+            stop.set()
+            thread.join(_SILENT)
+
+    def _read(self, arrivals: "queue.Queue[Frame]", stop: threading.Event, start: float) -> None:
+        """Read without pause, so that the driver never hands out stale frames."""
+        capture, health, opened = self._capture, Health(), start
+        while not stop.is_set():
+            try:
+                got, image = capture.read() if capture else (False, None)
+            except cv2.error:
+                got, image = False, None
+            now, trouble = time.monotonic(), None
+            if got and image is not None:
+                image = shrunk(image, MOST_PIXELS)
+                trouble = health.check(now, image)
+                with suppress(queue.Full):
+                    seated = cv2.flip(image, 1) if self._mirror else image
+                    arrivals.put_nowait(Frame(now - start, seated, trouble))
+            # An unplugged camera may repeat its last frame, so a frozen one is opened again too.
+            if not got or (trouble is Trouble.FROZEN and now - opened > 2 * _STUCK):
+                if capture:
+                    capture.release()
+                capture = None if stop.wait(_RETRY) else self._open()
+                opened = time.monotonic()
+        if capture:
+            capture.release()
+
+
+def _will_not_open(source: int | str) -> str:
+    if isinstance(source, str):
+        # The whole address may hold a password.
+        return f"The stream at {urlsplit(source).hostname} will not open. Check its address."
+    return (
+        f"Camera {source} will not open: it is missing, busy, or not allowed. "
+        "Run `referee doctor`, or try `referee demo`, which needs no camera."
+    )

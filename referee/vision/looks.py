@@ -1,0 +1,83 @@
+"""One close look at one hand, and the numbers that the classifier is given about it."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from referee.vision.arrays import Floats, Image
+from referee.vision.geometry import Window
+from referee.vision.networks import SIDE, Networks
+
+_BRIGHT_ENOUGH = 170  # grey level that a crop's highlights are lifted to
+_MOST_GAIN = 5.0  # more than this shows only noise
+_PAIRS = np.triu_indices(21, 1)
+_CHAINS = np.array([[0, *range(first, first + 4)] for first in (1, 5, 9, 13, 17)])
+_PALM_BONES = ([0, 0, 0, 0, 5], [5, 9, 13, 17, 17])
+
+
+@dataclass(frozen=True)
+class Look:
+    window: Window
+    local: Floats  # 21 x 3, in the crop's pixels
+    presence: float  # the network's belief that there is a hand at all
+    world: Floats  # 21 x 3, in metres
+    appearance: Floats  # the network's last layer: what it saw, before it was cut down to joints
+
+    @property
+    def points(self) -> Floats:
+        """The landmarks in the picture's pixels."""
+        return self.window.to_picture(self.local, SIDE)
+
+    @property
+    def palm(self) -> float:
+        """Wrist to middle knuckle in pixels, however the hand is turned."""
+        return _palm(self.local) * self.window.side / SIDE
+
+    @property
+    def openness(self) -> Floats:
+        """Each finger's reach from the wrist, in palms: about 0.8 folded and 1.8 straight."""
+        reach = np.linalg.norm(self.world[[8, 12, 16, 20]] - self.world[0], axis=1)
+        return np.asarray(reach / _palm(self.world))
+
+    def shape(self) -> Floats:
+        """Distances and angles between joints, which do not depend on the hand's side or size."""
+        return np.concatenate([*map(_distances, (self.local, self.world)), self.angles()])
+
+    def angles(self) -> Floats:
+        return np.concatenate([_angles(self.local), _angles(self.world)])
+
+
+def _palm(points: Floats) -> float:
+    bones = points[_PALM_BONES[0]] - points[_PALM_BONES[1]]
+    return float(np.linalg.norm(bones, axis=1).mean()) * 1.12 + 1e-9
+
+
+def _distances(points: Floats) -> Floats:
+    return np.asarray(np.linalg.norm(points[_PAIRS[0]] - points[_PAIRS[1]], axis=1) / _palm(points))
+
+
+def _angles(points: Floats) -> Floats:
+    """The bend of each joint, and the spread of neighbouring fingers."""
+    chains = points[_CHAINS]
+    bones, whole = np.diff(chains, axis=1), chains[:, 4] - chains[:, 1]
+    bones /= np.linalg.norm(bones, axis=2, keepdims=True) + 1e-9
+    whole /= np.linalg.norm(whole, axis=1, keepdims=True) + 1e-9
+    cosines = [
+        (bones[:, :-1] * bones[:, 1:]).sum(axis=2).ravel(),
+        (bones[:-1, 1] * bones[1:, 1]).sum(axis=1),
+        (whole[:-1] * whole[1:]).sum(axis=1),
+    ]
+    return np.asarray(np.arccos(np.clip(np.concatenate(cosines), -1, 1)))
+
+
+def brightened(crop: Image) -> Image:
+    """The crop with a dim middle lifted to a usual exposure."""
+    margin = len(crop) // 4
+    highlights = float(np.percentile(crop[margin:-margin:4, margin:-margin:4].max(axis=2), 90))
+    gain = min(_BRIGHT_ENOUGH / max(highlights, 1), _MOST_GAIN)
+    return cv2.convertScaleAbs(crop, alpha=gain) if gain > 1 else crop
+
+
+def look(networks: Networks, picture: Image, window: Window) -> Look:
+    return Look(window, *networks.landmarks(brightened(window.cut(picture, SIDE))))

@@ -1,0 +1,125 @@
+"""Frames from a video file, with true timestamps, and frames to one."""
+
+import math
+import time
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+import cv2
+
+from referee import limits
+from referee.errors import InputError, RefereeError
+from referee.vision.arrays import Image
+from referee.vision.frames import MOST_PIXELS, Frame, shrunk
+
+_USUAL_FPS = 30.0
+_BAD_FRAMES = 30  # failed reads in a row that mean the end, and not a damaged stretch
+_SHORTFALL = 0.5  # seconds missing from the stated length before a file counts as cut short
+# FFmpeg would draw a text file as a video of its letters, and follow a playlist to the network.
+_NOT_VIDEO = {".txt", ".csv", ".tsv", ".json", ".toml", ".md", ".nfo", ".m3u", ".m3u8", ".sdp"}
+_PICTURES = {".jpg", ".jpeg", ".png", ".bmp", ".tif", ".tiff"}
+
+
+class Video:
+    """A video file that is known to open and to hold at least one frame."""
+
+    def __init__(self, path: Path | str) -> None:
+        self.path = Path(path)
+        self.cut_short = False  # known once the frames have been read to the end
+        self._check_file()
+        # An absolute path cannot be taken for an address, whatever the file is called.
+        self._capture = cv2.VideoCapture(str(self.path.resolve()), cv2.CAP_FFMPEG)
+        self._capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
+        width, height, fps, count = (
+            self._capture.get(key)
+            for key in (
+                cv2.CAP_PROP_FRAME_WIDTH,
+                cv2.CAP_PROP_FRAME_HEIGHT,
+                cv2.CAP_PROP_FPS,
+                cv2.CAP_PROP_FRAME_COUNT,
+            )
+        )
+        if width * height > limits.VIDEO_PIXELS:
+            raise InputError(f"{path} is too large at {width:.0f}x{height:.0f}: the limit is 8K.")
+        if not self._capture.grab():
+            raise InputError(f"{path} is not a video, or is damaged. Try an MP4, MOV or WebM file.")
+        believable = 1 <= fps <= 480  # a browser's WebM claims 1000
+        self.fps = fps if believable else _USUAL_FPS
+        self.duration = count / fps if believable and 0 < count < 1e9 else None
+
+    def _check_file(self) -> None:
+        if not self.path.exists():
+            raise InputError(f"{self.path} does not exist. Check the name.")
+        if self.path.is_dir():
+            raise InputError(f"{self.path} is a folder. Name a video inside it.")
+        if self.path.stat().st_size == 0:
+            raise InputError(f"{self.path} is empty. Record or copy it again.")
+        if self.path.suffix.lower() in _NOT_VIDEO:
+            raise InputError(f"{self.path} is not a video. For typed throws, use `referee score`.")
+        if self.path.suffix.lower() in _PICTURES:
+            raise InputError(f"{self.path} is a picture, not a video. Use `referee classify`.")
+
+    def frames(self, wanted: Callable[[float], bool] = lambda _: True) -> Iterator[Frame]:
+        """The frames, once. Those whose time is not `wanted` are skipped, which is quicker."""
+        capture, now, step = self._capture, -math.inf, 1 / self.fps
+        start = capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
+        try:
+            while True:
+                stamp = capture.get(cv2.CAP_PROP_POS_MSEC) / 1000 - start
+                # The last frames of some files are stamped 0.
+                now = stamp if stamp > now else now + step
+                if wanted(now):
+                    got, image = capture.retrieve()
+                    if got:
+                        yield Frame(now, shrunk(image, MOST_PIXELS))
+                if not any(capture.grab() for _ in range(_BAD_FRAMES)):
+                    break
+            self.cut_short = self._ends_early(now)
+        finally:
+            capture.release()
+
+    def _ends_early(self, last: float) -> bool:
+        if self.duration is None or self.path.suffix.lower() == ".gif":
+            return False
+        return self.duration - last > max(_SHORTFALL, 3 / self.fps, 0.01 * self.duration)
+
+
+def paced(frames: Iterable[Frame]) -> Iterator[Frame]:
+    """The frames as a camera would give them: each no sooner than its time."""
+    start = None
+    for frame in frames:
+        start = time.monotonic() - frame.time if start is None else start
+        time.sleep(max(0.0, start + frame.time - time.monotonic()))
+        yield frame
+
+
+class VideoWriter:
+    """Writes frames at an even rate, repeating or dropping some so that times stay true."""
+
+    def __init__(self, path: Path, fps: float = _USUAL_FPS) -> None:
+        codecs = {".mp4": "mp4v", ".mov": "mp4v", ".mkv": "mp4v", ".avi": "MJPG"}
+        if path.suffix.lower() not in codecs:
+            raise InputError(f"{path} must end in one of {', '.join(codecs)}.")
+        if not path.resolve().parent.is_dir():
+            raise InputError(f"The folder {path.parent} does not exist. Make it first.")
+        self._path, self._fps, self._codec = path, fps, codecs[path.suffix.lower()]
+        self._writer: cv2.VideoWriter | None = None
+        self._size = (0, 0)
+        self._written = 0
+
+    def write(self, time: float, image: Image) -> None:
+        if self._writer is None:
+            self._size = image.shape[1] // 2 * 2, image.shape[0] // 2 * 2
+            codec = cv2.VideoWriter.fourcc(*self._codec)
+            self._writer = cv2.VideoWriter(str(self._path.resolve()), codec, self._fps, self._size)
+            if not self._writer.isOpened():
+                raise RefereeError(f"{self._path} cannot be written. Choose another folder.")
+        if image.shape[1::-1] != self._size:
+            image = cv2.resize(image, self._size)
+        while self._written <= round(time * self._fps):
+            self._writer.write(image)
+            self._written += 1
+
+    def close(self) -> None:
+        if self._writer:
+            self._writer.release()
