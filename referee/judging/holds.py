@@ -1,0 +1,154 @@
+"""Cuts one hand's readings into holds: stretches in one place and one shape."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from referee.judging.naming import Odds, name, pooled
+from referee.rules.figures import Figure
+
+_IN_PLACE = 1.1  # palms: a landed hand rebounds up to 0.7, and a pump rises 1.5 or more
+_CALM = 4.0  # palms a second: a rebound reaches 3, a stroke 8 and more
+_RESHAPED = 0.4  # palms of change in a finger's reach: from folded to straight is about 1
+STIRRED = 0.25  # stir that only a stroke gives; a swaying hand stays under 0.15
+_LANDED = 0.55  # of a stroke's peak stir: the fall to this marks the bottom within a frame
+_STIR_LAG = 0.03  # seconds: stir is measured over the frames just before its time
+_ROCK_STAYS = 0.22  # seconds: a pumping fist has left again by then
+_RISEN_ROCK_STAYS = 0.55  # seconds: a fist lingers up to 0.35 at the top of its stroke
+_LOOK_BACK = 0.45  # seconds before the first reading in which a landing is looked for
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What one frame says about one hand."""
+
+    time: float
+    odds: Odds
+    place: tuple[float, float]  # the palm's centre, in pixels
+    palm: float  # pixels from wrist to middle knuckle
+    openness: Sequence[float]  # each finger's reach, in palms
+    # How much of this place changed in the frames up to now and just after: (time, 0 to 1).
+    stir: Sequence[tuple[float, float]] = ()
+    from_below: bool = False  # whether the hand came to this place on its way up
+
+    def palms_from(self, other: "Reading") -> float:
+        return math.dist(self.place, other.place) / max(self.palm, other.palm)
+
+    def reshaped_from(self, other: "Reading") -> bool:
+        return any(
+            abs(a - b) > _RESHAPED for a, b in zip(self.openness, other.openness, strict=True)
+        )
+
+
+@dataclass(frozen=True)
+class Trace:
+    """All that was seen of one seat's hand in one round."""
+
+    readings: Sequence[Reading] = ()
+    gaps: Sequence[float] = ()  # when it was looked for and not found
+
+
+@dataclass(frozen=True)
+class Hold:
+    readings: tuple[Reading, ...]
+    figure: Figure | None
+    landing: float | None  # None if the hand was there already
+    formed: float | None  # None if it had this shape already
+    rose: bool
+
+    @property
+    def moment(self) -> float | None:
+        """When the hand had both landed and formed its figure; None if that was well before."""
+        return max((t for t in (self.landing, self.formed) if t is not None), default=None)
+
+    def settled(self, beat: float) -> bool:
+        """Whether it lasted long enough to be a throw: a pumping fist is not yet rock."""
+        until = beat
+        if self.figure in (Figure.ROCK, None):
+            stay = _RISEN_ROCK_STAYS if self.rose else _ROCK_STAYS
+            until = max(
+                beat + _ROCK_STAYS, -math.inf if self.moment is None else self.moment + stay
+            )
+        return any(
+            later.time >= until and later.palms_from(earlier) <= _CALM * (later.time - earlier.time)
+            for earlier, later in pairwise(self.readings)
+        )
+
+    def in_place_of(self, other: "Hold") -> bool:
+        return self.readings[0].palms_from(other.readings[-1]) <= _IN_PLACE
+
+
+def holds(trace: Trace, figures: Sequence[Figure]) -> list[Hold]:
+    runs: list[list[Reading]] = []
+    for reading in trace.readings:
+        if runs and _continues(runs[-1], reading, trace.gaps, figures):
+            runs[-1].append(reading)
+        else:
+            runs.append([reading])
+    found: list[Hold] = []
+    for run in runs:
+        found.append(_hold(run, found[-1] if found else None, trace.gaps, figures))
+    return found
+
+
+def _figure(run: Sequence[Reading], figures: Sequence[Figure]) -> Figure | None:
+    """The run's figure; blurred first frames are forgiven once three later ones agree."""
+    whole, _ = name(pooled([reading.odds for reading in run]), figures)
+    return whole or name(pooled([reading.odds for reading in run[-3:]]), figures)[0]
+
+
+def _was_away(reading: Reading, since: float, gaps: Sequence[float]) -> float | None:
+    """When the hand was last really elsewhere: a gap in an unchanged picture is our own miss."""
+    gap = max((time for time in gaps if since < time < reading.time), default=None)
+    if gap is None:
+        return None
+    stirred = any(gap < t <= reading.time + _STIR_LAG and s > STIRRED for t, s in reading.stir)
+    return gap if stirred else None
+
+
+def _continues(
+    run: Sequence[Reading], reading: Reading, gaps: Sequence[float], figures: Sequence[Figure]
+) -> bool:
+    held, shown = _figure(run, figures), name(reading.odds, figures)[0]
+    same = held is not None and held is shown
+    if not same and ((held and shown) or reading.reshaped_from(run[-1])):
+        return False
+    if same and held is not Figure.ROCK and reading.place[1] <= run[-1].place[1]:
+        return True  # an open hand that rises is rebounding, however far
+    if _was_away(reading, run[-1].time, gaps) is not None and not (same and len(run) > 1):
+        return False
+    return reading.palms_from(run[0]) <= _IN_PLACE
+
+
+def _hold(
+    run: Sequence[Reading], before: Hold | None, gaps: Sequence[float], figures: Sequence[Figure]
+) -> Hold:
+    first, figure = run[0], _figure(run, figures)
+    last = before.readings[-1] if before else None
+    away = _was_away(first, last.time if last else -math.inf, gaps)
+    if before and last and away is None:
+        formed = None if before.figure is figure else (last.time + first.time) / 2
+        if first.palms_from(before.readings[0]) <= _IN_PLACE:
+            landing = _landing(first, last.time - 0.1) or before.landing
+            return Hold(tuple(run), figure, landing, formed or before.formed, before.rose)
+        landing = _landing(first, last.time - 0.1) or first.time
+        return Hold(
+            tuple(run), figure, landing, formed, first.place[1] < last.place[1] - first.palm / 2
+        )
+    landing = _landing(first, first.time - _LOOK_BACK if away is None else away)
+    return Hold(tuple(run), figure, landing, None, first.from_below and landing is not None)
+
+
+def _landing(first: Reading, since: float) -> float | None:
+    """The end of the stroke that brought the hand here: where the stir falls from its peak."""
+    stir = [(time, share) for time, share in first.stir if time >= since]
+    candidates = [(share, -time) for time, share in stir if time <= first.time + 0.12]
+    peak, earliest = max(candidates, default=(0.0, 0.0))
+    if peak < STIRRED:
+        return None
+    after = [(time, share) for time, share in stir if time >= -earliest]
+    for (time, share), (_, following) in pairwise([*after, (math.inf, math.inf)]):
+        if share < _LANDED * peak or (following > share and share < 0.8 * peak):
+            return time - _STIR_LAG
+    return min(after[-1][0], 0.15 - earliest)

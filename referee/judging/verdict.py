@@ -1,0 +1,124 @@
+"""Settles every seat's throw from its holds, and calls the faults."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from referee.judging.faults import FaultKind
+from referee.judging.holds import Hold, Trace, holds
+from referee.rules.figures import Figure
+
+_PATIENCE = 1.0  # seconds past the limit for which a hand is still `late`, and not `missing`
+_UNSURE_PATIENCE = 0.4  # seconds past its deadline for which a still, unclear hand is read on
+_ON_THE_BEAT = 0.35  # seconds before the beat from which a fist's landing is a throw
+
+
+@dataclass(frozen=True)
+class Throw:
+    figure: Figure | None = None
+    moment: float | None = None  # None if the figure was there well before the beat
+    fault: FaultKind | None = None
+    open: bool = False  # whether more frames could still change this
+
+
+@dataclass(frozen=True)
+class Verdict:
+    throws: Mapping[str, Throw]
+    deadlines: Mapping[str, float]
+    due: float  # the time of the last frame that is needed, as far as is known now
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What a round is judged by."""
+
+    beat: float  # as the camera sees it
+    figures: Sequence[Figure]
+    limit: float
+    watch: float  # seconds after the deadline for which a change is looked out for
+
+
+def judge(traces: Mapping[str, Trace], terms: Terms, now: float) -> Verdict:
+    """The round as it stands with the frames up to `now`. It is final once `now` is its `due`."""
+    held = {player: holds(trace, terms.figures) for player, trace in traces.items()}
+    soonest = terms.beat + terms.limit
+    first = {player: _throw(own, terms.beat, soonest, now) for player, own in held.items()}
+    honest = {p: t for p, t in first.items() if (t.moment or 0) <= _deadline(p, first, terms)}
+    deadlines = {p: _deadline(p, honest | {p: throw}, terms) for p, throw in first.items()}
+    throws = {p: _throw(own, terms.beat, deadlines[p], now) for p, own in held.items()}
+    due = max(deadlines.values()) + terms.watch
+    if any(throw.open for throw in throws.values()):
+        due = math.inf
+    return Verdict(throws, deadlines, min(due, soonest + _PATIENCE))
+
+
+def _deadline(player: str, throws: Mapping[str, Throw], terms: Terms) -> float:
+    """Lateness is measured between players: with no figure to react to, nobody is late."""
+    shown = [
+        terms.beat if throw.moment is None else throw.moment
+        for other, throw in throws.items()
+        if other != player and (throw.figure or throw.fault is FaultKind.UNREADABLE)
+    ]
+    own = throws[player].moment
+    return max(terms.beat, min(shown, default=own or terms.beat)) + terms.limit
+
+
+def _throw(held: Sequence[Hold], beat: float, deadline: float, now: float) -> Throw:
+    settled = [hold for hold in held if hold.settled(beat)]
+    in_time = [hold for hold in settled if hold.moment is None or hold.moment <= deadline]
+    if not in_time:
+        return _not_in_time(held, settled, deadline, now)
+    hold = in_time[-1]
+    later = held[held.index(hold) + 1 :]
+    if hold.figure is None:
+        formed = [h for h in later if h in settled and h.figure]
+        if formed and formed[0].readings[0].reshaped_from(hold.readings[-1]):
+            return Throw(formed[0].figure, formed[0].moment, FaultKind.LATE)
+        return Throw(None, hold.moment, FaultKind.UNREADABLE, now < deadline + _UNSURE_PATIENCE)
+    throw = Throw(hold.figure, hold.moment)
+    # A fist that never landed is only waiting, if it then moves off.
+    landed = hold.landing is not None and hold.landing >= beat - _ON_THE_BEAT
+    if hold.figure is Figure.ROCK and not landed and hold.readings[-1].time < deadline + 0.2:
+        gone = not any(h.in_place_of(hold) for h in later)
+        if gone and hold.readings[-1].time < now:
+            thrown = [h for h in later if h in settled and h.figure]
+            if thrown:
+                return Throw(thrown[0].figure, thrown[0].moment, FaultKind.LATE)
+            return replace(throw, open=now < deadline + _UNSURE_PATIENCE)
+    return _after_settling(throw, hold, later, beat, now)
+
+
+def _after_settling(
+    throw: Throw, hold: Hold, later: Sequence[Hold], beat: float, now: float
+) -> Throw:
+    """Another figure in the same place is a change. Lowering the hand is not."""
+    last = hold
+    for following in later:
+        if not following.in_place_of(last):
+            break
+        last = following
+        if following.figure is hold.figure:
+            continue
+        if following.figure and following.settled(beat):
+            if following.readings[0].reshaped_from(hold.readings[-1]):
+                return replace(throw, fault=FaultKind.CHANGED)
+            # The same fingers read two ways is more likely our doubt than their trick.
+            return Throw(None, throw.moment, FaultKind.UNREADABLE)
+        if following is later[-1] and following.readings[-1].time >= now:
+            return replace(throw, open=now - following.readings[0].time < 0.3)
+    return throw
+
+
+def _not_in_time(
+    held: Sequence[Hold], settled: Sequence[Hold], deadline: float, now: float
+) -> Throw:
+    named = [hold for hold in settled if hold.figure]
+    if named:
+        return Throw(named[0].figure, named[0].moment, FaultKind.LATE)
+    if settled:
+        return Throw(None, settled[0].moment, FaultKind.LATE, open=True)
+    if sum(len(hold.readings) for hold in held) < 2 or held[-1].readings[-1].time < now - 0.3:
+        return Throw(fault=FaultKind.MISSING, open=True)
+    last = held[-1]
+    on_its_way = last.moment is not None and last.moment > deadline
+    return Throw(None, last.moment, FaultKind.LATE if on_its_way else FaultKind.UNREADABLE, True)

@@ -1,0 +1,1 @@
+"""The unattended party loop, driven by hands alone."""

@@ -1,0 +1,339 @@
+"""The one loop from frames to events: wait, count down or listen, judge, score, show."""
+
+import random
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any
+
+from referee.judging.countdown import USUAL_TEMPO, Countdown, Delay
+from referee.judging.faults import STRICTNESS, Strictness
+from referee.judging.verdict import Terms
+from referee.match import record
+from referee.match.events import Event, Hearer
+from referee.match.lead import Listener
+from referee.match.record import Match, Round
+from referee.match.stage import Action, Closed, Command, Evidence, MatchView, Phase, Stage
+from referee.match.table import Judged, Table
+from referee.rules import computer
+from referee.rules.figures import Figure
+from referee.vision.frames import Frame, Trouble, shrunk
+
+# Seconds after the deadline in which a change is looked for. Live, each one delays the verdict.
+WATCH_LIVE, WATCH_RECORDING = 0.05, 0.25
+_TICK = 0.1  # seconds between looks at the table
+_OPENING = 1.0  # seconds before the first countdown
+_SHOWN = {"scored": 2.8, "void": 3.2, "forfeit": 3.2}  # seconds from the beat to the next round
+_BEFORE_REPLAY = 1.4  # seconds for which a foul's call is shown first
+_IN_VIEW = 1.0  # seconds for which a hand that was seen counts as ready
+_REPLAY_PIXELS = 640 * 360
+TROUBLE_NOTICES = {
+    Trouble.UNPLUGGED: "No picture: check the camera's cable",
+    Trouble.FROZEN: "The picture is frozen: waking the camera",
+    Trouble.COVERED: "The camera is covered, or it is too dark",
+}
+
+
+@dataclass(frozen=True)
+class Options:
+    tempo: float = USUAL_TEMPO
+    strictness: Strictness = STRICTNESS["party"]
+    players_lead: bool = False
+    delay: float = 0.0  # a first guess at the seconds from a beat to its picture
+    watch: float = WATCH_LIVE
+    title: str = ""
+    colours: Mapping[str, int] | None = None
+    habits: Mapping[str, Sequence[Figure]] | None = None  # earlier throws, for the computer
+    seed: int | None = None
+
+
+class Interrupted(Exception):
+    """The host or the camera broke in, and the round must start afresh."""
+
+
+class Referee:
+    """Referees a match. A player who has no seat at the table is played by the computer."""
+
+    def __init__(
+        self, match: Match, table: Table, stage: Stage, options: Options, hearers: Sequence[Hearer]
+    ) -> None:
+        self.match, self.table = match, table
+        self.seen_beats: dict[float, float] = {}  # each round's beat as the camera saw it
+        self._stage, self._options, self._hearers = stage, options, hearers
+        self._delay, self._rng = Delay(options.delay), random.Random(options.seed)
+        self._listener = Listener(table)
+        self.now = table.reel.now()
+        self._free = self.now + _OPENING  # when the next round may start
+        self._evidence: Evidence | None = None
+        self._view = MatchView(match.game, match.standing, Phase.READY, self.now, 0, {})
+
+    @property
+    def humans(self) -> list[str]:
+        return [player for player in self.match.standing.in_play if player in self.table.players]
+
+    def emit(self, kind: str, **data: Any) -> None:
+        for hearer in self._hearers:
+            hearer(Event(kind, self.now, data))
+
+    def begin(self) -> None:
+        self.show(Phase.READY)
+        self.emit("start", game=self.match.game.name, players=list(self.match.players))
+
+    def end(self) -> None:
+        self.emit("end", record=self.match.record())
+
+    def run(self, linger: float) -> None:
+        """Referee live until `linger` seconds after someone has won, or until `Closed`."""
+        while True:
+            with suppress(Interrupted):
+                if self.match.finished:
+                    self.celebrate(linger)
+                    return
+                if self._options.players_lead:
+                    self.listen()
+                elif not self.wait_for_hands():
+                    self.count_down()
+
+    def wait_for_hands(self, patience: float = float("inf")) -> list[str]:
+        """Wait out the last result, then for every hand. Gives those still absent, if any."""
+        seen: dict[str, float] = {}
+        self.rest(self._free - _IN_VIEW / 2)
+        give_up = max(self._free, self.now) + patience
+        while True:
+            frame = self.tick(self._free if self.now < self._free else None)
+            hands = self.table.glance(frame, self.humans)
+            seen |= dict.fromkeys(hands, self.now)
+            absent = [p for p in self.humans if self.now - seen.get(p, -_IN_VIEW) >= _IN_VIEW]
+            if self.now >= self._free - 0.02 or self._view.phase is Phase.READY:
+                self.show(Phase.READY, hands=hands)
+            if self.now >= self._free - 0.02 and (not absent or self.now >= give_up):
+                return absent
+
+    def count_down(self) -> Round | None:
+        # Keeping to the planned start makes a recording of a match play out as the match did.
+        planned = self.table.reel.now() - self._free < 0.8 * self._options.tempo
+        start = self._free if planned else self.table.reel.now()
+        countdown = Countdown(start, self._options.tempo, self.match.game.chant)
+        locked = self._lock_in()
+        self.show(Phase.COUNTDOWN, countdown=countdown, hands=self._view.hands)
+        beats = [round(beat, 3) for beat in countdown.beats]
+        self.emit("countdown", beats=beats, in_play=list(self.match.standing.in_play))
+        for beat, word in zip(countdown.beats, countdown.chant, strict=True):
+            while self.now < beat - 0.02:
+                frame = self.tick(beat)
+                if self._stage.watched and self.now < countdown.throw - 0.3:
+                    hands = self.table.glance(frame, self.humans, search=False)
+                    self.show(Phase.COUNTDOWN, countdown=countdown, hands=hands)
+            self.emit("beat", word=word)
+        self.show(Phase.COUNTDOWN, countdown=countdown)
+        return self.round_at(countdown.throw, locked=locked)
+
+    def round_at(
+        self, beat: float, seen: float | None = None, locked: Mapping[str, Figure] | None = None
+    ) -> Round | None:
+        """Judge the throw on a known beat. `seen` is when the camera saw it, if that is known."""
+        seen = beat + self._delay.seconds if seen is None else seen
+        judged = self.table.judge(self._terms(seen), self.humans)
+        if judged is None:
+            return None
+        self._delay = self._delay.after(beat, judged.moments.values())
+        return self._score(judged, beat, locked or {})
+
+    def listen(self) -> Round:
+        """Wait for the players to throw on a beat of their own, and judge that."""
+        locked, glanced = self._lock_in(), self.now
+        while True:
+            frame = self.tick(catch_up=False)
+            beat = self._listener.hear(frame)
+            if beat is not None:
+                judged = self._judge_heard(beat)
+                if judged:
+                    landings = sorted(m for m in judged.moments.values() if abs(m - beat) < 0.2)
+                    time = landings[(len(landings) - 1) // 2] if landings else beat
+                    self._listener.skip(judged.time - 0.2)
+                    return self._score(judged, time, locked)
+            elif self.now >= self._free - 1 or self._view.phase is Phase.READY:
+                hands = self._view.hands if self._view.phase is Phase.LISTENING else {}
+                keeping_up = self.table.reel.now() - self.now < _TICK
+                if self._stage.watched and keeping_up and not self._listener.pumping:
+                    search = self.now - glanced > 0.5
+                    hands = self.table.glance(frame, self.humans, search)
+                    glanced = self.now if search else glanced
+                self.show(Phase.LISTENING, hands={} if self._listener.pumping else hands)
+            else:
+                self._offer_replay()
+
+    def rounds(self, beats: Sequence[float] | None) -> Iterator[Round]:
+        """A recording's rounds: on these beats, or on the players' own."""
+        remaining = iter(beats or ())
+        with suppress(Closed):
+            while not self.match.finished:
+                if beats is None:
+                    yield self.listen()
+                    continue
+                beat = next(remaining, None)
+                if beat is None:
+                    return
+                played = self.round_at(beat)
+                if played:
+                    yield played
+
+    def celebrate(self, seconds: float) -> None:
+        if seconds and self._view.phase is Phase.RESULT:
+            self.rest(self._free - 0.6)
+        self.show(Phase.WON)
+        self.rest(self.now + seconds)
+
+    def rest(self, until: float) -> None:
+        while self.now < until - 0.02:
+            self.tick(until)
+            self._offer_replay()
+
+    def remove(self, player: str) -> bool:
+        """Take out a player who has walked off. False if the others cannot go on."""
+        played = record.departure(self.match, player, self.now)
+        if played:
+            self._evidence = None
+            self._announce(record.append(self.match, played), self.now)
+        return played is not None
+
+    def show(self, phase: Phase, **details: Any) -> None:
+        match, seating, old = self.match, self.table.seating, self._view
+        rounds = match.rounds
+        self._stage.view = self._view = MatchView(
+            match.game,
+            match.standing,
+            phase,
+            old.since if (phase, len(rounds)) == (old.phase, old.number) else self.now,
+            len(rounds),
+            {player: seating.box(seat) for seat, player in enumerate(self.table.players)},
+            last=rounds[-1] if rounds else None,
+            evidence=self._evidence,
+            title=self._options.title,
+            grid=seating.layout.kind == "grid",
+            colours=self._options.colours or {},
+            **details,
+        )
+
+    def tick(self, until: float | None = None, catch_up: bool = True) -> Frame:
+        """The next frame worth looking at. Obeys the host, and waits out camera trouble."""
+        command = self._stage.command()
+        if command:
+            self._obey(command)
+        frame = self._next_frame(until, catch_up)
+        if frame.trouble:
+            self._pause(frame.trouble)
+        self.table.fit(frame)
+        return frame
+
+    def _next_frame(self, until: float | None = None, catch_up: bool = True) -> Frame:
+        reel, wanted = self.table.reel, self.now + _TICK
+        wanted = wanted if until is None else max(min(wanted, until), self.now + 0.02)
+        # A slow machine skips to the present; it never works through a backlog.
+        frame = reel.at(
+            max(wanted, reel.latest.time - (0 if catch_up else 1)) if reel.latest else 0
+        )
+        if frame is None:
+            raise Closed
+        self.now = max(frame.time, self.now)
+        return frame
+
+    def _terms(self, beat: float) -> Terms:
+        options = self._options
+        return Terms(beat, self.match.game.figures, options.strictness.limit, options.watch)
+
+    def _judge_heard(self, beat: float) -> Judged | None:
+        humans = self.humans
+        return self.table.judge(
+            self._terms(beat), humans, lambda hands: self._listener.is_throw(beat, hands, humans)
+        )
+
+    def _lock_in(self) -> dict[str, Figure]:
+        """The computer's throw, chosen before anyone has moved."""
+        habits, rounds = self._options.habits or {}, self.match.rounds
+        pasts = [
+            [*habits.get(p, ()), *(f for played in rounds if (f := played.throws.get(p)))]
+            for p in self.humans
+        ]
+        absent = [p for p in self.match.standing.in_play if p not in self.table.players]
+        return {p: computer.choose(self.match.game.figures, pasts, self._rng) for p in absent}
+
+    def _score(self, judged: Judged, time: float, locked: Mapping[str, Figure]) -> Round:
+        reel, strictness = self.table.reel, self._options.strictness
+        everyone = {**locked, **judged.throws}
+        throws = {player: everyone[player] for player in self.match.standing.in_play}
+        played = record.judged(self.match, throws, judged.faults, strictness.forfeits)
+        offsets = {player: moment - judged.beat for player, moment in judged.moments.items()}
+        played = record.append(self.match, replace(played, time=time, offsets=offsets))
+        self.now, self.seen_beats[time] = max(self.now, judged.time), judged.beat
+        self._evidence = Evidence(judged, (judged.frame,), strictness.limit)
+        self._announce(played, time)
+        frames = [e.frame for e in reel.between(judged.beat - 0.35, judged.time) if e.frame]
+        if self._stage.watched and frames:  # after the call, which must not wait for this
+            small = (Frame(frame.time, shrunk(frame.image, _REPLAY_PIXELS)) for frame in frames)
+            self._evidence = Evidence(judged, tuple(small), strictness.limit)
+            self.show(Phase.RESULT)
+        if any(fault.kind.is_foul for fault in played.faults):
+            self._free = max(self._free, time + _BEFORE_REPLAY + 5.5)
+        reel.pin(None)
+        return played
+
+    def _announce(self, played: Round, time: float) -> None:
+        self._free = time + _SHOWN[played.status]
+        self.show(Phase.RESULT)
+        entry = record.round_record(self.match.game, played)
+        in_play = list(played.standing.in_play)
+        self.emit("round", number=len(self.match.rounds), round=entry, in_play=in_play)
+
+    def _offer_replay(self) -> None:
+        """After a foul, the replay follows the call by itself."""
+        view = self._view
+        foul = view.last and any(fault.kind.is_foul for fault in view.last.faults)
+        due = view.phase is Phase.RESULT and self.now > view.since + _BEFORE_REPLAY
+        if foul and due and self._evidence and len(self._evidence.footage) > 1:
+            self.show(Phase.REPLAY)
+
+    def _obey(self, command: Command) -> None:
+        action, rounds = command.action, self.match.rounds
+        if action is Action.PAUSE:
+            self._pause(None)
+        elif action is Action.UNDO and rounds:
+            self.match.undo()
+            self._evidence, self._free = None, self.now + 2 * _OPENING
+            self.show(Phase.READY)
+            self.emit("undo", number=len(rounds), in_play=list(self.match.standing.in_play))
+        elif action is Action.CORRECT and command.figure and rounds:
+            if command.player not in rounds[-1].throws:
+                return
+            self._announce(record.correct(self.match, command.player, command.figure), self.now)
+        elif action is Action.REPLAY and self._evidence:
+            self._free = self.now + self._evidence.seconds + 1.5
+            self._view = replace(self._view, phase=Phase.RESULT)  # so that it starts again
+            self.show(Phase.REPLAY)
+            self.rest(self._free - _IN_VIEW)
+        elif action is Action.NEW_MATCH:
+            self.end()
+            self.match, self._evidence = record.fresh(self.match), None
+            self._free = self.now + 2 * _OPENING
+            self.begin()
+        else:
+            return
+        raise Interrupted
+
+    def _pause(self, trouble: Trouble | None) -> None:
+        """Stand still until the picture is back or, without trouble, until the host says so."""
+        self.emit("paused", reason=trouble.value if trouble else "host")
+        command = None
+        while True:
+            self.show(Phase.PAUSED, notice=TROUBLE_NOTICES[trouble] if trouble else "Paused")
+            frame, command = self._next_frame(), self._stage.command()
+            if command if trouble is None else frame.trouble is None:
+                break
+            trouble = trouble and frame.trouble
+        self._free = self.now + 2 * _OPENING
+        self._listener.skip(self.now)
+        self.show(Phase.READY)
+        self.emit("resumed")
+        if command and command.action is not Action.PAUSE:
+            self._obey(command)
+        raise Interrupted

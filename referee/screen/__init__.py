@@ -1,0 +1,1 @@
+"""Scenes, widgets and sound: draws what it is told and decides nothing."""
