@@ -4,6 +4,7 @@ import math
 import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 Velocity = tuple[float, float, float]  # time, then x and y in picture heights a second
 
@@ -41,7 +42,7 @@ def strokes(velocities: Sequence[Velocity]) -> tuple[list[Stroke], bool]:
     speeds = [(t, x * math.cos(angle) + y * math.sin(angle)) for t, x, y in velocities]
     least = _MOVING * max((abs(speed) for _, speed in speeds), default=0)
     runs: list[Stroke] = []
-    for (before, _), (time, speed) in zip(speeds, speeds[1:], strict=False):
+    for (before, _), (time, speed) in pairwise(speeds):
         if abs(speed) <= least:
             continue
         travel = speed * (time - before)

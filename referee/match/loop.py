@@ -178,6 +178,21 @@ class Referee:
                 if played:
                     yield played
 
+    def replay(self, recorded: Match, seen_beats: Sequence[float | None]) -> None:
+        """Judge a recording again on its own beats, with the computer's and the host's say."""
+        names = dict(zip(recorded.players, self.match.players, strict=True))
+        for old, seen in zip(recorded.rounds, seen_beats, strict=True):
+            if self.match.finished or old.time is None or seen is None:
+                continue
+            throws = {names[player]: figure for player, figure in old.throws.items() if figure}
+            locked = {p: f for p, f in throws.items() if p not in self.table.players}
+            played = self.round_at(old.time, seen, self._lock_in() | locked)
+            for player in played.throws if played and old.corrected else ():
+                if player in throws and not any(names[f.player] == player for f in old.faults):
+                    played = record.correct(self.match, player, throws[player])
+            if played and old.corrected:
+                self._announce(played, self.now)
+
     def celebrate(self, seconds: float) -> None:
         if seconds and self._view.phase is Phase.RESULT:
             self.rest(self._free - 0.6)
@@ -210,7 +225,7 @@ class Referee:
             last=rounds[-1] if rounds else None,
             evidence=self._evidence,
             title=self._options.title,
-            grid=seating.layout.kind == "grid",
+            fixed_seats=seating.layout.kind != "auto",
             colours=self._options.colours or {},
             **details,
         )

@@ -1,6 +1,6 @@
 """A match: its rounds, the host's corrections, and the record that scripts read."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -204,5 +204,20 @@ def from_record(record: Record) -> Match:
             played = judged(match, throws, faults, entry["status"] == "forfeit")
         if played:
             kept = {"corrected": "corrected" in entry, "offsets": entry.get("offsets", {})}
-            append(match, replace(played, time=entry["time"], words=entry["words"], **kept))
+            words = entry.get("words", played.words)
+            append(match, replace(played, time=entry["time"], words=words, **kept))
     return match
+
+
+def renamed(record: Record, new: Callable[[str], str]) -> Record:
+    """What `from_record` needs of a record, with other names for its players."""
+
+    def entry(old: Record) -> Record:
+        changed = {key: value for key, value in old.items() if key != "words"}
+        for key in ("throws", "offsets"):
+            changed[key] = {new(player): value for player, value in old.get(key, {}).items()}
+        changed["faults"] = [fault | {"player": new(fault["player"])} for fault in old["faults"]]
+        return changed | ({"left": new(old["left"])} if "left" in old else {})
+
+    players = [new(player) for player in record["players"]]
+    return record | {"players": players, "rounds": [entry(old) for old in record["rounds"]]}

@@ -10,6 +10,7 @@ from referee.judging.verdict import Terms, Verdict, judge
 from referee.match.scout import Scout, Track
 from referee.rules.figures import FIVE, Figure
 from referee.vision import motion
+from referee.vision.checks import SMALLEST_PALM
 from referee.vision.classifier import softmax
 from referee.vision.frames import Frame
 from referee.vision.geometry import Window
@@ -21,7 +22,6 @@ from referee.vision.seats import Layout, Seating
 _STEP = 0.1  # seconds between readings: three fit into the shortest hold
 _SLOW_STEP = 0.16  # on a machine that cannot read all seats in a step: two still fit
 _STILL_THERE = 0.7  # seconds for which a hand that was seen counts as in view
-_SMALL_PALM = 24  # pixels: below this the fingers run together
 _DARK = 45  # mean grey level round a hand
 
 
@@ -60,7 +60,7 @@ class Judged:
             return "more light, please"
         if hand is None or kind is FaultKind.MISSING:
             return ""
-        if hand.palm < _SMALL_PALM:
+        if hand.palm < SMALLEST_PALM:
             return "move closer"
         if (hand.points < 0).any() or (hand.points > image.shape[1::-1]).any():
             return "keep your whole hand in the picture"

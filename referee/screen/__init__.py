@@ -1,1 +1,9 @@
 """Scenes, widgets and sound: draws what it is told and decides nothing."""
+
+import os
+
+# pygame reads these when it is imported or started.
+os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+os.environ.setdefault("SDL_NO_SIGNAL_HANDLERS", "1")
+# Without this, fullscreen is cropped on a scaled Windows display.
+os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")

@@ -21,8 +21,8 @@ def random_build(rng: Generator) -> Build:
 def _bends(rng: Generator, out: tuple[int, ...], loosest: float = 0.72) -> Floats:
     """Straight fingers where `out` says, and the rest folded."""
     grip = rng.uniform(loosest, 1.0)
-    bends = np.array([88 * grip - rng.uniform(0, 14), 75 + 30 * grip, 35 + 30 * grip])
-    bends = bends + rng.normal(0, 4, (4, 3))
+    folded = np.array([88 * grip - rng.uniform(0, 14), 75 + 30 * grip, 35 + 30 * grip])
+    bends: Floats = folded + rng.normal(0, 4, (4, 3))
     relaxed = np.array([rng.uniform(-8, 18), rng.uniform(-3, 10), rng.uniform(-3, 6)])
     for finger in out:
         bends[finger] = relaxed + rng.normal(0, 3, 3)
@@ -30,7 +30,7 @@ def _bends(rng: Generator, out: tuple[int, ...], loosest: float = 0.72) -> Float
 
 
 def _near(rng: Generator, point: Floats, x: float, y: float, z: float) -> Floats:
-    return point + np.array([x, y, z]) + rng.normal(0, 0.03, 3)
+    return np.asarray(point + rng.normal([x, y, z], 0.03))
 
 
 def _thumb_out(rng: Generator, least: float = 5, most: float = 65) -> Floats:

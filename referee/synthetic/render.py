@@ -148,7 +148,7 @@ def render(
 
     fine = smooth(0.022)
     nx, ny = (-cv2.Sobel(fine, cv2.CV_32F, *axis) / 8 for axis in ((1, 0), (0, 1)))
-    lx, ly, lz = (float(v) for v in finish.light / np.linalg.norm(finish.light))
+    lx, ly, lz = (float(v) for v in np.array(finish.light) / np.linalg.norm(finish.light))
     facing = np.maximum((nx * lx + ny * ly + lz) / np.sqrt(nx**2 + ny**2 + 1), 0)
     hollow = np.clip((smooth(0.08) - fine) / (0.13 * palm), 0, 1)
     points = place(joints)

@@ -14,6 +14,7 @@ from referee.synthetic.render import SKINS, Finish, Sprite, render
 from referee.synthetic.skeleton import joints, orientation
 from referee.vision.arrays import Image
 from referee.vision.frames import Frame
+from referee.vision.seats import Layout, Seating
 
 _SHIRTS = ((150, 90, 40), (70, 120, 50), (110, 50, 100), (60, 60, 65), (140, 130, 50))
 _HAIR = ((25, 30, 40), (30, 55, 90), (20, 20, 22), (70, 130, 170))
@@ -68,6 +69,8 @@ class Actor:
 
     def sprite(self, figure: Figure | None, step: int = _POSE_STEPS) -> Sprite:
         """The hand `step` thirds of the way from a fist to a figure; hanging idle for None."""
+        if step == 0 or figure is Figure.ROCK:
+            figure, step = Figure.ROCK, 0
         if (figure, step) not in self._sprites:
             share, (roll, pitch, turn) = step / _POSE_STEPS, self._view
             pose = model_pose(Figure.ROCK).towards(model_pose(figure or Figure.PAPER), share)
@@ -145,23 +148,25 @@ class Scene:
         seed: int = 0,
         palm: float | None = None,
         idle_hands: bool = False,
+        layout: Layout | None = None,
     ) -> None:
         """`palm` is wrist to knuckle in pixels, a little over half a hand; by default it fits."""
-        width, height = self.size = size
-        self._unit = palm or min(width / players / 5.0, height / 11.5)
-        palm = palm or min(1.3 * self._unit, height / 11)
-        self._idle_hands = idle_hands
+        self.size, self._idle_hands = size, idle_hands
+        seating = Seating(layout or Layout(), players, *size)
+        seats = [seating.box(seat) for seat in range(players)]
+        squeeze = 0.5 if seating.layout.kind == "circle" else 1
+        self._unit = palm or squeeze * min(seats[0].width / 5.0, seats[0].height / 11.5)
+        palm = palm or max(min(1.3 * self._unit, size[1] / 11), min(self._unit * 1.7, 30))
         self.actors = [
-            Actor(
-                (n + 0.5) * width / players,
-                height * 0.52,
-                palm,
-                1 - 2 * (2 * n >= players),
-                [seed, n],
-            )
-            for n in range(players)
+            Actor(*seat.centre, palm, 1 if 2 * seat.centre[0] < size[0] else -1, [seed, n])
+            for n, seat in enumerate(seats)
         ]
         self._backdrop: tuple[list[tuple[bool, float]], Image] | None = None
+
+    def prepare(self, figures: Sequence[Figure]) -> None:
+        """Draw the hands ahead, for a scene that must keep real time."""
+        for actor, figure, step in itertools.product(self.actors, figures, range(_POSE_STEPS + 1)):
+            actor.sprite(figure, step)
 
     def picture(self, time: float) -> Image:
         cast = [(actor.present, actor.x) for actor in self.actors]

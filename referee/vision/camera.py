@@ -4,8 +4,9 @@ import queue
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator
 from contextlib import suppress
+from functools import partial
 from typing import Any, Protocol
 from urllib.parse import urlsplit
 
@@ -21,6 +22,7 @@ _STUCK = 2.0  # seconds of one identical frame; a real sensor's noise never repe
 _BLANK = 0.7  # seconds of featureless picture, longer than someone walking past
 _FEATURELESS = 4.0  # spread of grey levels; a dim room still has 8 or more
 _RETRY = 0.5  # seconds between attempts to open a lost camera
+_HIGHEST_CAMERA = 9  # Linux gives each camera two numbers
 _STREAM_TIMEOUT_MS = 5000
 
 
@@ -29,11 +31,28 @@ class Capture(Protocol):
     def release(self) -> None: ...
 
 
+class _ServedFile:
+    """An address that serves a finished video, which would otherwise arrive all at once."""
+
+    def __init__(self, capture: cv2.VideoCapture) -> None:
+        self._capture, self._due = capture, 0.0
+
+    def read(self) -> tuple[bool, Any]:
+        time.sleep(max(0, self._due - time.monotonic()))
+        self._due = max(self._due, time.monotonic() - 0.1) + 1 / self._capture.get(cv2.CAP_PROP_FPS)
+        return self._capture.read()
+
+    def release(self) -> None:
+        self._capture.release()
+
+
 def open_capture(source: int | str, size: tuple[int, int] = (1280, 720)) -> Capture | None:
     if isinstance(source, str):
         keys = (cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, cv2.CAP_PROP_READ_TIMEOUT_MSEC)
         timeouts = [value for key in keys for value in (key, _STREAM_TIMEOUT_MS)]
         capture = cv2.VideoCapture(source, cv2.CAP_FFMPEG, timeouts)
+        if capture.get(cv2.CAP_PROP_FRAME_COUNT) > 0 and capture.get(cv2.CAP_PROP_FPS) > 0:
+            return _ServedFile(capture)
     else:
         # Windows' default back end takes many seconds to open.
         backends = {"win32": cv2.CAP_DSHOW, "darwin": cv2.CAP_AVFOUNDATION, "linux": cv2.CAP_V4L2}
@@ -44,6 +63,16 @@ def open_capture(source: int | str, size: tuple[int, int] = (1280, 720)) -> Capt
         # Uncompressed 720p does not fit through USB 2 at more than 10 frames a second.
         capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
     return capture if capture.isOpened() else None
+
+
+def working_cameras() -> list[int]:
+    numbers = []
+    for number in range(_HIGHEST_CAMERA + 1):
+        capture = open_capture(number)
+        if capture:
+            numbers += [number] * capture.read()[0]
+            capture.release()
+    return numbers
 
 
 class Health:
@@ -77,7 +106,7 @@ class Camera:
         opener: Callable[[int | str, tuple[int, int]], Capture | None] = open_capture,
     ) -> None:
         """A `patient` camera that will not open is waited for, as if it had been unplugged."""
-        self._open = lambda: opener(source, size)
+        self._open = partial(opener, source, size)
         self._mirror, self._size = mirror, size
         self._capture = self._open()
         if self._capture is None and sys.platform == "darwin":
@@ -91,10 +120,13 @@ class Camera:
             self._capture.release()
             raise RefereeError("The camera is busy or gives no picture. Close other apps using it.")
 
-    def frames(self) -> Iterator[Frame]:
+    def frames(self, reconnect: bool = True) -> Generator[Frame, None, None]:
+        """For ever, or without `reconnect` until the picture is first lost."""
         arrivals: queue.Queue[Frame] = queue.Queue(maxsize=4)
         stop, start = threading.Event(), time.monotonic()
-        thread = threading.Thread(target=self._read, args=(arrivals, stop, start), daemon=True)
+        thread = threading.Thread(
+            target=self._read, args=(arrivals, stop, start, reconnect), daemon=True
+        )
         thread.start()
         blank, last, wait = np.zeros((*self._size[::-1], 3), np.uint8), 0.0, 3 * _SILENT
         try:
@@ -104,6 +136,8 @@ class Camera:
                     if blank.shape != frame.image.shape:
                         blank = np.zeros_like(frame.image)
                 except queue.Empty:
+                    if not reconnect:
+                        return
                     frame, wait = Frame(time.monotonic() - start, blank, Trouble.UNPLUGGED), 0.1
                 if frame.time > last:
                     last = frame.time
@@ -112,7 +146,9 @@ class Camera:
             stop.set()
             thread.join(_SILENT)
 
-    def _read(self, arrivals: "queue.Queue[Frame]", stop: threading.Event, start: float) -> None:
+    def _read(
+        self, arrivals: "queue.Queue[Frame]", stop: threading.Event, start: float, reconnect: bool
+    ) -> None:
         """Read without pause, so that the driver never hands out stale frames."""
         capture, health, opened = self._capture, Health(), start
         while not stop.is_set():
@@ -131,7 +167,7 @@ class Camera:
             if not got or (trouble is Trouble.FROZEN and now - opened > 2 * _STUCK):
                 if capture:
                     capture.release()
-                capture = None if stop.wait(_RETRY) else self._open()
+                capture = None if stop.wait(_RETRY) or not reconnect else self._open()
                 opened = time.monotonic()
         if capture:
             capture.release()

@@ -1,6 +1,6 @@
 """Adapts the classifier to one player's way of making the figures."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import combinations
 
 import numpy as np
@@ -19,10 +19,12 @@ _ALIKE = 0.2  # the share of examples nearer to another figure at which two figu
 class Adaptation:
     """Corrects the classifier's scores near the player's examples, and nowhere else."""
 
-    def __init__(self, examples: Mapping[Figure, Floats]) -> None:
+    def __init__(self, examples: Mapping[Figure, Sequence[Sequence[float]]]) -> None:
         self._classifier = load_classifier()
         self._labels = np.array([CLASSES.index(f) for f, rows in examples.items() for _ in rows])
-        hidden = self._classifier.hidden(np.vstack(list(examples.values())))
+        hidden = self._classifier.hidden(
+            np.array([row for rows in examples.values() for row in rows])
+        )
         self._examples = _unit(hidden)
         scores, own = self._classifier.scores(hidden), np.eye(len(CLASSES))[self._labels]
         lead = scores[own > 0] - np.where(own > 0, -np.inf, scores).max(axis=1)

@@ -1,7 +1,8 @@
 """Opens photos the right way up and as 8-bit colour, however they were saved."""
 
+import math
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +12,7 @@ from PIL import ImageOps
 from referee import limits
 from referee.errors import InputError
 from referee.vision.arrays import Image
-from referee.vision.frames import shrunk
+from referee.vision.frames import MOST_PIXELS, Frame, shrunk
 
 _SUFFIXES = {".jpg", ".jpeg", ".jfif", ".png", ".bmp", ".webp", ".tif", ".tiff", ".gif", ".avif"}
 _FORMATS = ("JPEG", "PNG", "BMP", "WEBP", "TIFF", "GIF", "AVIF", "PPM")
@@ -28,6 +29,7 @@ def pictures_in(folder: Path) -> Iterator[Path]:
 
 def as_colour(pixels: Image) -> Image:
     """Grey, 16-bit, floating-point or transparent pixels as three 8-bit channels."""
+    pixels = np.asarray(pixels)
     if pixels.ndim == 2:
         pixels = pixels[..., None]
     if pixels.ndim != 3 or not 1 <= pixels.shape[2] <= 4 or not pixels.size:
@@ -41,7 +43,7 @@ def as_colour(pixels: Image) -> Image:
     if pixels.shape[2] in (2, 4):
         alpha = pixels[..., -1:] / np.float32(255)
         pixels = (pixels[..., :-1] * alpha + _BACKDROP * (1 - alpha) + 0.5).astype(np.uint8)
-    return np.ascontiguousarray(np.broadcast_to(pixels, (*pixels.shape[:2], 3)))
+    return np.ascontiguousarray(pixels if pixels.shape[2] == 3 else pixels.repeat(3, axis=2))
 
 
 def load_picture(path: Path) -> tuple[Image, float]:
@@ -76,3 +78,15 @@ def _decoded(file: Pillow.Image) -> Image:
     if upright.mode.startswith(("I", "F")):
         return np.asarray(upright, np.float32)
     return np.asarray(upright.convert("RGBA" if upright.has_transparency_data else "RGB"))
+
+
+def stamped(frames: Iterable[Image | tuple[float, Image]], fps: float) -> Iterator[Frame]:
+    """Frames from a program's own arrays, with their own times or at an even rate."""
+    last = -math.inf
+    for number, item in enumerate(frames):
+        time, pixels = item if isinstance(item, tuple) else (number / fps, item)
+        if not time >= last:
+            raise InputError(f"Frame {number} is timed {time}, before the last. Times must rise.")
+        last = time
+        # A copy, because cameras' libraries often fill one array again and again.
+        yield Frame(float(time), shrunk(as_colour(pixels), MOST_PIXELS).copy())

@@ -43,6 +43,12 @@ class Reel:
     def now(self) -> float:
         return self.latest.time if self.latest else 0.0
 
+    @property
+    def rate(self) -> float:
+        """Frames a second lately, counting none that came too fast to be kept."""
+        seen = self._exposures
+        return (len(seen) - 1) / (seen[-1].time - seen[0].time) if len(seen) > 1 else 0.0
+
     def at(self, moment: float) -> Frame | None:
         """The first frame from this moment on, or None if the source ends before it."""
         while True:

@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from pathlib import Path
 
 import cv2
@@ -25,7 +25,7 @@ class Video:
 
     def __init__(self, path: Path | str) -> None:
         self.path = Path(path)
-        self.cut_short = False  # known once the frames have been read to the end
+        self._last: float | None = None  # the last frame's time, once it has been reached
         self._check_file()
         # An absolute path cannot be taken for an address, whatever the file is called.
         self._capture = cv2.VideoCapture(str(self.path.resolve()), cv2.CAP_FFMPEG)
@@ -74,17 +74,26 @@ class Video:
                         yield Frame(now, shrunk(image, MOST_PIXELS))
                 if not any(capture.grab() for _ in range(_BAD_FRAMES)):
                     break
-            self.cut_short = self._ends_early(now)
+            self._last = now
         finally:
             capture.release()
 
-    def _ends_early(self, last: float) -> bool:
+    def is_cut_short(self) -> bool:
+        """Whether the frames end well before the length that the file states."""
         if self.duration is None or self.path.suffix.lower() == ".gif":
             return False
-        return self.duration - last > max(_SHORTFALL, 3 / self.fps, 0.01 * self.duration)
+        expected = self.duration - max(_SHORTFALL, 3 / self.fps, 0.01 * self.duration)
+        if self._last is None and expected > 0:  # not read to the end, so jump there
+            capture = cv2.VideoCapture(str(self.path.resolve()), cv2.CAP_FFMPEG)
+            capture.set(cv2.CAP_PROP_POS_MSEC, 1000 * max(0, expected - 3))
+            self._last = 0.0
+            while capture.grab():
+                self._last = max(self._last, capture.get(cv2.CAP_PROP_POS_MSEC) / 1000)
+            capture.release()
+        return (self._last or 0) < expected
 
 
-def paced(frames: Iterable[Frame]) -> Iterator[Frame]:
+def paced(frames: Iterable[Frame]) -> Generator[Frame, None, None]:
     """The frames as a camera would give them: each no sooner than its time."""
     start = None
     for frame in frames:

@@ -1,0 +1,118 @@
+"""The public functions that look at pictures. They import the vision libraries when called."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from referee import limits
+from referee.errors import InputError
+from referee.judging.faults import STRICTNESS
+from referee.judging.naming import name
+from referee.match.events import Event
+from referee.match.record import Match
+from referee.rules.catalogue import checked_names
+from referee.rules.figures import FIVE, THREE, Figure
+
+if TYPE_CHECKING:
+    from referee.vision.arrays import Image
+    from referee.vision.reader import Hand, Reader
+
+
+@dataclass(frozen=True)
+class SeenHand:
+    """One hand in a picture."""
+
+    figure: Figure | None  # None for no figure, or none sure enough to call in a match
+    confidence: float  # the chance that `figure` is right
+    box: tuple[int, int, int, int]  # x, y, width and height in pixels
+    landmarks: tuple[tuple[float, float], ...]  # MediaPipe's 21 points, in pixels
+
+
+def described(hand: Hand, figures: Sequence[Figure], picture: Image, scale: float) -> SeenHand:
+    figure, chance = name(hand.odds, figures)
+    box, (height, width) = hand.box, picture.shape[:2]
+    x0, x1 = (round(min(max(x, 0), width) * scale) for x in (box.x, box.x + box.width))
+    y0, y1 = (round(min(max(y, 0), height) * scale) for y in (box.y, box.y + box.height))
+    points = tuple((x * scale, y * scale) for x, y in hand.points.tolist())
+    return SeenHand(figure, chance if figure else 1 - chance, (x0, y0, x1 - x0, y1 - y0), points)
+
+
+@cache
+def _photo_reader() -> Reader:
+    from referee.vision.reader import Reader
+
+    return Reader(threads=1)
+
+
+def classify(picture: str | os.PathLike[str] | Image, *, figures: int = 5) -> list[SeenHand]:
+    """The hands in a picture, largest first.
+
+    `picture` is a file's path, or an array in OpenCV's order (blue, green, red). With
+    `figures=3` it is read as in a three-figure game.
+    """
+    from referee.vision.pictures import as_colour, load_picture
+
+    if figures not in (3, 5):
+        raise InputError(f"figures must be 3 or 5, not {figures}.")
+    if isinstance(picture, str | os.PathLike):
+        image, scale = load_picture(Path(picture))
+    else:
+        image, scale = as_colour(picture), 1.0
+    hands = _photo_reader().photo(image)
+    return [described(hand, THREE if figures == 3 else FIVE, image, scale) for hand in hands]
+
+
+def watch(
+    frames: str | os.PathLike[str] | Iterable[Image] | Iterable[tuple[float, Image]],
+    match: Match,
+    *,
+    beats: Iterable[float] | None = None,
+    seats: str = "auto",
+    strictness: str = "party",
+    fps: float = 30.0,
+) -> Iterator[Event]:
+    """Referee `match` from frames, and yield its events as they happen.
+
+    `frames` is a video's path, or any iterable of arrays (blue, green, red) that are `fps` to a
+    second, or of (seconds, array) pairs. Without `beats`, the players' own beat is followed.
+    """
+    from referee.match.loop import WATCH_RECORDING, Options, Referee
+    from referee.match.stage import Stage
+    from referee.match.table import Table
+    from referee.vision.pictures import stamped
+    from referee.vision.reader import Reader
+    from referee.vision.reel import Reel
+    from referee.vision.seats import Layout
+    from referee.vision.video import Video
+
+    layout = Layout.parse(seats)
+    layout.check(len(checked_names(match.players, limits.CAMERA_PLAYERS)))
+    if strictness not in STRICTNESS:
+        raise InputError(f"strictness must be {' or '.join(STRICTNESS)}, not {strictness!r}.")
+    if not fps > 0:
+        raise InputError(f"fps must be above 0, not {fps}.")
+    if isinstance(frames, str | os.PathLike):
+        reel = Reel(Video(Path(frames)).frames())
+    else:
+        reel = Reel(stamped(frames, fps))
+    options = Options(strictness=STRICTNESS[strictness], watch=WATCH_RECORDING)
+
+    def events() -> Iterator[Event]:
+        heard: list[Event] = []
+        with Reader() as reader:
+            table = Table(reader, reel, layout, match.players)
+            referee = Referee(match, table, Stage(), options, [heard.append])
+            referee.begin()
+            yield heard.pop()
+            for _ in referee.rounds(None if beats is None else sorted(beats)):
+                yield from heard
+                heard.clear()
+            referee.end()
+        yield from heard
+
+    return events()

@@ -1,0 +1,173 @@
+"""Set up a venue or, with --player, teach the referee one player's way of making the figures."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from referee import limits
+from referee.cli import options
+from referee.cli.classify import read_photos
+from referee.cli.live import Show, camera_of, open_source
+from referee.cli.output import warn
+from referee.errors import InputError, RefereeError
+from referee.finding import Finding
+from referee.match.calibration import GuideView, Venue, learn_player, show_result
+from referee.rules.catalogue import check_name
+from referee.rules.figures import FIVE, THREE, Figure
+from referee.store.folders import data_folder
+from referee.store.profiles import MOST_EXAMPLES, save_profile
+from referee.store.settings import SETTINGS_FILE, Settings, save_settings
+from referee.vision.arrays import Floats
+from referee.vision.camera import working_cameras
+from referee.vision.personal import Adaptation
+from referee.vision.pictures import pictures_in
+from referee.vision.reader import Reader
+from referee.vision.reel import LiveReel
+from referee.vision.seats import Layout
+
+EXAMPLES = """
+  referee calibrate --preset party --players 6
+  referee calibrate --player Julie
+  referee calibrate --player Julie --photos julie/    (julie/rock/, julie/paper/, ...)"""
+_RESULT_SECONDS = 8.0
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("--player", metavar="NAME", help="learn this player's figures")
+    parser.add_argument("--photos", metavar="DIR", type=Path, help="from a folder for each figure")
+    parser.add_argument("--figures", type=int, choices=(3, 5), default=5, help="how many to learn")
+    parser.add_argument("--players", metavar="N", default="2", help="seats to place in a venue")
+    parser.add_argument("--seats", metavar="S", help="the seats to offer first")
+    options.add_source(parser)
+    options.add_screen(parser)
+    options.add_settings(parser)
+
+
+def run(args: Namespace) -> None:
+    folder = data_folder(args.data_dir)
+    if args.player is None and args.photos:
+        raise InputError("--photos needs --player NAME, to say whose hands they show.")
+    if args.player is None:
+        _venue(args, options.settings_of(args), args.settings or folder / SETTINGS_FILE)
+        return
+    check_name(args.player)
+    if args.photos:
+        _keep(folder, args.player, _from_photos(args.photos))
+    else:
+        _from_camera(args, options.settings_of(args), folder)
+
+
+def _keep(folder: Path, player: str, examples: Mapping[Figure, Floats]) -> list[Finding]:
+    spread = {
+        f: np.linspace(0, len(r) - 1, min(len(r), MOST_EXAMPLES)) for f, r in examples.items()
+    }
+    kept = {figure: examples[figure][rows.astype(int)].tolist() for figure, rows in spread.items()}
+    path = save_profile(folder, player, kept)
+    print(f"Learned {player}'s {', '.join(figure.label for figure in kept)}. Saved as {path}")
+    alike = [
+        Finding("Careful", f"{one.label} and {other.label} look alike", "Make them differ more.")
+        for one, other in Adaptation(kept).alike()
+    ]
+    for finding in alike:
+        warn(f"{player}'s {finding.result}. {finding.remedy}")
+    return alike
+
+
+def _from_photos(folder: Path) -> dict[Figure, Floats]:
+    if not folder.is_dir():
+        raise InputError(f"{folder} is not a folder. Name one that holds rock/, paper/ and so on.")
+    labelled = {
+        str(path): figure
+        for path in pictures_in(folder)
+        for figure in Figure
+        if path.relative_to(folder).parts[0].lower().startswith(figure)
+    }
+    if not labelled:
+        raise InputError(f"{folder} holds no labelled photos. Put them in rock/, paper/ and so on.")
+    rows: dict[Figure, list[Floats]] = {}
+    with Reader() as reader:
+        for file, result in read_photos(reader, list(labelled)):
+            if isinstance(result, InputError) or not result[2]:
+                warn(str(result) if isinstance(result, InputError) else f"{file} shows no hand.")
+            else:
+                rows.setdefault(labelled[file], []).extend(result[2][0].features[:2])
+    if not rows:
+        raise InputError(f"No hand was found in {folder}. Use photos that show the whole hand.")
+    return {figure: np.array(rows[figure]) for figure in Figure if figure in rows}
+
+
+def _from_camera(args: Namespace, settings: Settings, folder: Path) -> None:
+    figures, saved = THREE if args.figures == 3 else FIVE, []
+    with Show(args, settings) as show:
+        reel, reader = LiveReel(open_source(settings, show.window.headless)), show.reader
+
+        def job() -> None:
+            alike = _keep(
+                folder, args.player, learn_player(show.stage, reader, reel, args.player, figures)
+            )
+            saved.append(True)
+            findings = alike[:5] or [Finding("Figures", "all distinct")]
+            view = GuideView(f"Thank you, {args.player}", (), findings, keys={"Enter": "finish"})
+            show_result(show.stage, reel, view, 0 if show.window.headless else _RESULT_SECONDS)
+
+        show.run(reel, job)
+    if not saved:
+        raise RefereeError("It ended before every figure had been shown, so nothing was saved.")
+
+
+def _venue(args: Namespace, settings: Settings, path: Path) -> None:
+    players = len(options.players_of(args.players, limits.CAMERA_PLAYERS) or ())
+    sources = [settings.source]
+    if args.source is None and isinstance(camera_of(settings.source), int):
+        found = [str(number) for number in working_cameras()]
+        sources = sorted(found, key=lambda source: source != settings.source) or sources
+    with Show(args, settings) as show:
+        outcome = "next"
+        while outcome == "next":
+            outcome = _try_camera(
+                show, replace(settings, source=sources[0]), sources, players, path
+            )
+            sources.append(sources.pop(0))
+    if outcome != "saved":
+        raise RefereeError("It ended before the seats had been placed, so nothing was saved.")
+
+
+def _try_camera(
+    show: Show, settings: Settings, sources: list[str], players: int, path: Path
+) -> str:
+    """Gives "saved", "next" if the host wants another camera, or "quit"."""
+    attended, is_camera = not show.window.headless, camera_of(settings.source) is not None
+    reel, outcome = LiveReel(open_source(settings, not attended)), ["quit"]
+    venue = Venue(show.stage, show.reader, reel, attended)
+    # A video stands in for the camera only this once.
+    chosen = settings if is_camera else replace(settings, source=Settings.source)
+
+    def job() -> None:
+        label = f"camera {settings.source}" if settings.source.isdigit() else "the picture"
+        if not venue.check_picture(label, others=len(sources) > 1):
+            outcome[0] = "next"
+            return
+        placed = replace(chosen, seats=str(venue.place_seats(players, Layout.parse(chosen.seats))))
+        findings = [*venue.findings, Finding("Seats", placed.seats)]
+        try:
+            delay = venue.measure_delay(settings.tempo)
+            if delay is None:
+                findings.append(Finding("Delay", "not measured", "Pump and land on the beat."))
+            else:
+                placed = replace(placed, delay=delay)
+                findings.append(Finding("Delay", f"{delay * 1000:.0f} ms from beat to picture"))
+        finally:
+            save_settings(placed, path)
+            outcome[0] = "saved"
+            for finding in findings:
+                print(f"{finding.topic}: {finding.result}. {finding.remedy}".strip())
+            print(f"Saved as {path}")
+        view = GuideView("The venue is set up", (), findings, keys={"Enter": "finish"})
+        show_result(show.stage, reel, view, _RESULT_SECONDS * attended)
+
+    show.stage.closing.clear()
+    show.run(reel, job)
+    return outcome[0]

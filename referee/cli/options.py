@@ -1,0 +1,109 @@
+"""The options that several commands share, and what they make."""
+
+import csv
+import re
+from argparse import ArgumentParser, Namespace
+from dataclasses import fields
+from pathlib import Path
+
+from referee import limits
+from referee.errors import InputError
+from referee.judging.faults import STRICTNESS
+from referee.match.record import Match
+from referee.rules.catalogue import checked_names, find_game, games
+from referee.store.folders import data_folder
+from referee.store.settings import PRESETS, Settings, load_settings
+
+
+def add_match(parser: ArgumentParser) -> None:
+    names = ", ".join(game.name for game in games())
+    parser.add_argument("--game", metavar="G", help=f"{names}; by default it suits the players")
+    parser.add_argument("--players", metavar="P", help="a count, or names in seat order: Sam,Julie")
+    parser.add_argument("--target", metavar="N", type=int, help="points to win")
+    add_off(parser, "tie-points", "Ahyoheek's house rule that a tie gives nothing")
+
+
+def add_off(parser: ArgumentParser, setting: str, about: str) -> None:
+    key = setting.replace("-", "_")
+    parser.add_argument(f"--no-{setting}", dest=key, action="store_false", default=None, help=about)
+
+
+def add_output(parser: ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print the record as JSON, and no more")
+    parser.add_argument("--events", metavar="F", help="write events as JSON lines; - is stdout")
+
+
+def add_data(parser: ArgumentParser) -> None:
+    parser.add_argument("--data-dir", metavar="D", type=Path, help="for history and profiles")
+
+
+def add_settings(parser: ArgumentParser) -> None:
+    add_data(parser)
+    parser.add_argument("--settings", metavar="F", type=Path, help="a TOML file of settings")
+    parser.add_argument("--preset", metavar="P", help=f"a venue: {', '.join(PRESETS)}, or a file")
+
+
+def add_judging(parser: ArgumentParser, seats: bool = True) -> None:
+    if seats:
+        parser.add_argument("--seats", metavar="S", help="auto, circle, or rows x columns: 2x4")
+    parser.add_argument("--strictness", choices=STRICTNESS, help="how late is late (default party)")
+
+
+def add_tempo(parser: ArgumentParser) -> None:
+    parser.add_argument("--tempo", metavar="S", type=float, help="seconds a beat (default 0.6)")
+
+
+def add_source(parser: ArgumentParser) -> None:
+    parser.add_argument("--source", metavar="S", help="a camera number, a stream URL or a video")
+    add_off(parser, "mirror", "show the camera as it sees, not as a mirror")
+
+
+def add_screen(parser: ArgumentParser) -> None:
+    parser.add_argument("--display", metavar="N", type=int, help="which screen to open on")
+    parser.add_argument("--fullscreen", action="store_true", default=None, help="fill the screen")
+    parser.add_argument("--size", metavar="WxH", help="the window's size (default 1280x720)")
+    parser.add_argument("--mute", dest="sound", action="store_false", default=None, help="no sound")
+    parser.add_argument("--headless", action="store_true", help="no window, sound or keys")
+    parser.add_argument("--screenshot", metavar="F.png", type=Path, help="save the last screen")
+
+
+def settings_of(args: Namespace) -> Settings:
+    """The saved settings, under whatever the command line says."""
+    saved = load_settings(data_folder(args.data_dir), args.settings, args.preset)
+    given = {option.name: getattr(args, option.name, None) for option in fields(Settings)}
+    return saved.changed({key: value for key, value in given.items() if value is not None}, "--")
+
+
+def players_of(text: str | None, most: int) -> list[str] | None:
+    if text is None:
+        return None
+    if re.fullmatch(r"\s*[+-]?[0-9]{1,9}\s*", text):
+        return checked_names(int(text), most)
+    try:
+        return checked_names(next(csv.reader([text], skipinitialspace=True), []), most)
+    except csv.Error:
+        raise InputError("--players must be a count, or names on one line: Sam,Julie") from None
+
+
+def match_of(args: Namespace, settings: Settings) -> Match:
+    players = players_of(args.players, limits.CAMERA_PLAYERS) or find_game(args.game).min_players
+    return Match(args.game, players, target=args.target, tie_points=settings.tie_points)
+
+
+def size_of(text: str | None) -> tuple[int, int]:
+    size = re.fullmatch(r"(\d{3,4})[x×](\d{3,4})", (text or "1280x720").lower())
+    if not size or not all(320 <= int(side) <= 7680 for side in size.groups()):
+        raise InputError(f"--size must be like 1280x720, from 320 to 7680 a side, not {text!r}.")
+    return int(size[1]), int(size[2])
+
+
+def check_output(path: Path | None, *inputs: str | Path) -> None:
+    """Refuse at the start what could not be written at the end, or would replace an input."""
+    if path is None:
+        return
+    if path.is_dir():
+        raise InputError(f"{path} is a folder. Name a file.")
+    if not path.resolve().parent.is_dir():
+        raise InputError(f"The folder {path.parent} does not exist. Make it first.")
+    if path.exists() and any(Path(other).exists() and path.samefile(other) for other in inputs):
+        raise InputError(f"{path} is also the input. Choose another name for the output.")

@@ -1,0 +1,77 @@
+"""Score typed throws: one round a line, under an optional header of names."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+
+from referee import limits
+from referee.cli import options
+from referee.cli.output import Output, warn
+from referee.errors import InputError
+from referee.match.events import Event
+from referee.match.record import Match, round_record
+from referee.store.folders import data_folder
+from referee.store.history import History, Scribe
+from referee.store.text import read_text
+from referee.store.typed import Line, parse_throws
+
+EXAMPLES = """
+  referee score throws.csv
+  echo rock,spock | referee score - --players Sam,Julie --target 1 --json"""
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", help="typed throws; - reads standard input")
+    options.add_match(parser)
+    options.add_output(parser)
+    parser.add_argument("--save", action="store_true", help="keep the match in the history")
+    options.add_data(parser)
+
+
+@contextmanager
+def errors_in(file: str) -> Iterator[None]:
+    """Put the file's name before whatever is wrong with its contents."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{'standard input' if file == '-' else file}: {error}") from None
+
+
+def warn_of_extra(lines: Sequence[Line]) -> None:
+    if lines:
+        count = f"{len(lines)} round{'s' * (len(lines) > 1)}"
+        warn(f"The match had ended before line {lines[0].number}: {count} after it ignored.")
+
+
+def tell(output: Output, match: Match) -> None:
+    """Give a scored match's events, as if it were being played."""
+    output(Event("start", None, {"game": match.game.name, "players": list(match.players)}))
+    for number, played in enumerate(match.rounds, 1):
+        entry, in_play = round_record(match.game, played), list(played.standing.in_play)
+        output(Event("round", None, {"number": number, "round": entry, "in_play": in_play}))
+    output(Event("end", None, {"record": match.record()}))
+
+
+def run(args: Namespace) -> None:
+    output, given = Output(args, args.file), options.players_of(args.players, limits.TYPED_PLAYERS)
+    text = read_text(args.file, limits.THROWS_BYTES)
+    with errors_in(args.file):
+        sheet = parse_throws(text)
+    named = given and not args.players.strip().isdigit()
+    header = sheet.header.cells if sheet.header and not named else None
+    if header and given and len(header) != len(given):
+        raise InputError(f"--players says {len(given)}, but the header names {len(header)}.")
+    players = header or given or len(sheet.rounds[0].cells)
+    match = Match(args.game, players, target=args.target, tie_points=args.tie_points is None)
+    with errors_in(args.file):
+        for line in sheet.rounds:
+            if match.finished:
+                break
+            match.play(line.throws(match.players, match.standing.in_play, match.game.figures))
+    warn_of_extra(sheet.rounds[len(match.rounds) :])
+    if args.save:
+        with closing(History(data_folder(args.data_dir), warn)) as history:
+            Scribe(history, match.record).save()
+    with output:
+        tell(output, match)
+    output.finish(match.record())

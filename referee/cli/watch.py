@@ -1,0 +1,151 @@
+"""Referee a recording, as fast as possible and with no window."""
+
+import bisect
+import math
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, closing
+from dataclasses import replace
+from pathlib import Path
+
+from referee.cli import options
+from referee.cli.output import Output, Progress, warn
+from referee.cli.seating import layout_for, options_for, table_for
+from referee.errors import InputError
+from referee.match.events import Hearer
+from referee.match.loop import WATCH_RECORDING, Referee
+from referee.match.record import Match, fresh, from_record
+from referee.match.stage import MatchView, Phase, Stage
+from referee.store.folders import data_folder
+from referee.store.history import History, Scribe
+from referee.store.timing import Timing, load_timing
+from referee.vision.frames import Frame
+from referee.vision.reader import Reader
+from referee.vision.reel import Reel
+from referee.vision.video import Video, VideoWriter
+
+EXAMPLES = """
+  referee watch party.mp4 --players Sam,Julie,Abe
+  referee watch table.mp4 --players 8 --seats 2x4 --beats 1.9,5.1 --json
+  referee watch party.mp4 --annotate called.mp4"""
+_BEFORE, _AFTER = 1.0, 2.2  # seconds round a known beat that can matter to its round
+_CALL_SHOWN = 1.5  # seconds, in an annotated video
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("video", metavar="VIDEO", type=Path)
+    options.add_match(parser)
+    parser.add_argument("--beats", metavar="T,T", help="the second of each throw, if it is known")
+    options.add_judging(parser)
+    parser.add_argument("--annotate", metavar="OUT.mp4", type=Path, help="save it with the overlay")
+    parser.add_argument("--save", action="store_true", help="keep the match in the history")
+    options.add_output(parser)
+    options.add_settings(parser)
+
+
+def _beats(text: str) -> list[float]:
+    try:
+        beats = sorted({float(part) for part in text.replace(",", " ").split()})
+    except ValueError:
+        beats = []
+    if not beats or not all(0 <= beat < math.inf for beat in beats):
+        raise InputError(f"--beats must be seconds such as 1.9,5.1, not {text[:30]!r}.")
+    return beats
+
+
+def _near(beats: Sequence[float]) -> Callable[[float], bool]:
+    def near(time: float) -> bool:
+        following = bisect.bisect_left(beats, time - _AFTER)
+        return following < len(beats) and beats[following] - _BEFORE <= time
+
+    return near
+
+
+def run(args: Namespace) -> None:
+    beats = None if args.beats is None else _beats(args.beats)
+    settings, folder = options.settings_of(args), data_folder(args.data_dir)
+    # The saved venue is where the live camera is, which need not be where this was filmed.
+    if not (args.seats or args.settings or args.preset):
+        settings = replace(settings, seats="auto")
+    match, output = options.match_of(args, settings), Output(args, args.video)
+    video = Video(args.video)
+    timing = load_timing(args.video) if beats is None else None
+    rules, people = replace(options_for(settings, False), watch=WATCH_RECORDING), match.players
+    if timing:
+        match, people = _as_recorded(args, match, timing)
+        seats, strictness = args.seats or timing.seats, args.strictness or timing.strictness
+        settings = settings.changed({"seats": seats, "strictness": strictness})
+        rules = replace(options_for(settings, False), watch=timing.watch)
+    layout = layout_for(settings, len(people))
+    options.check_output(args.annotate, args.video)
+    writer = VideoWriter(args.annotate, min(video.fps, 60)) if args.annotate else None
+    with ExitStack() as stack:
+        hearers: list[Hearer] = [stack.enter_context(output)]
+        if args.save:
+            hearers.append(
+                Scribe(stack.enter_context(closing(History(folder, warn))), match.record)
+            )
+        stage, progress = Stage(), Progress()
+        reel = Reel(video.frames(_near(beats)) if beats and not writer else video.frames())
+        stack.callback(reel.close)
+        stack.callback(progress.clear)
+        length = video.duration
+        reel.taps.append(lambda f: progress.show(f"{f.time:.0f} s", length and f.time / length))
+        if writer:
+            stack.callback(writer.close)
+            reel.taps.append(_annotator(stage, writer))
+        table = table_for(stack.enter_context(Reader()), reel, layout, people, folder)
+        referee = Referee(match, table, stage, rules, hearers)
+        referee.begin()
+        if timing:
+            referee.replay(from_record(timing.record), timing.seen_beats)
+        else:
+            for _ in referee.rounds(beats):
+                pass
+        if writer:
+            reel.at(math.inf)
+        referee.end()
+    _warn_of_leftovers(video, match, beats)
+    output.finish(match.record())
+
+
+def _as_recorded(args: Namespace, asked: Match, timing: Timing) -> tuple[Match, tuple[str, ...]]:
+    """The recorded match's game and players, where the command line names no others."""
+    old = fresh(from_record(timing.record))
+    names = asked.players if args.players and not args.players.isdigit() else old.players
+    if len(names) != len(old.players) or (args.players and len(asked.players) != len(names)):
+        raise InputError(
+            f"{args.video} was recorded with {len(old.players)} players. Name as many."
+        )
+    same_game = args.game in (None, old.game.name)
+    target = args.target or (old.standing.target if same_game else None)
+    tie_points = old.standing.tie_points and args.tie_points is None
+    match = Match(args.game or old.game.name, names, target=target, tie_points=tie_points)
+    return match, tuple(
+        new for new, was in zip(names, old.players, strict=True) if was in timing.seated
+    )
+
+
+def _annotator(stage: Stage, writer: VideoWriter) -> Callable[[Frame], None]:
+    from referee.screen.scenes import rendered
+
+    def annotate(frame: Frame) -> None:
+        view, (height, width) = stage.view, frame.image.shape[:2]
+        if not isinstance(view, MatchView):
+            return
+        if view.phase is not Phase.RESULT or frame.time > view.since + _CALL_SHOWN:
+            phase = Phase.WON if view.standing.winners else Phase.LISTENING
+            view = replace(view, phase=phase, hands={}, notice=f"Round {view.number + 1}")
+        scale = max(1, 720 / min(width, height))
+        writer.write(frame.time, rendered(view, frame, (int(width * scale), int(height * scale))))
+
+    return annotate
+
+
+def _warn_of_leftovers(video: Video, match: Match, beats: Sequence[float] | None) -> None:
+    if video.is_cut_short():
+        warn(f"{video.path} is cut short or damaged. These are the rounds that it holds.")
+    unused = [beat for beat in beats or () if all(played.time != beat for played in match.rounds)]
+    if unused:
+        why = "the match had ended" if match.finished else "the video ends too soon"
+        warn(f"No round was judged at {unused[0]:g} s or after: {why}.")

@@ -1,0 +1,108 @@
+"""The kiosk's way of asking: show a screen, watch the hands, and give up in time."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from referee.judging.naming import name
+from referee.kiosk.holding import Holding, Holdings
+from referee.kiosk.joining import Guest
+from referee.kiosk.view import Choice, KioskView, Marker, State
+from referee.match.crowd import Crowd
+from referee.match.loop import TROUBLE_NOTICES
+from referee.match.stage import Closed, Stage
+from referee.rules.figures import FIVE, Figure
+from referee.vision.reader import Reader
+from referee.vision.reel import Reel
+
+_BUSY_TICK, _IDLE_TICK = 0.12, 0.45  # seconds between looks, with and without a hand in view
+_CHOOSING_SECONDS = 40.0
+_LESSON_SECONDS = 9.0
+_LESSON_HOLD = 0.5  # seconds
+
+
+class Menus:
+    def __init__(
+        self, stage: Stage, reader: Reader, reel: Reel, hold: float, patience: float
+    ) -> None:
+        self._stage, self._reel, self._hold, self._patience = stage, reel, hold, patience
+        self._crowd, self._holdings = Crowd(reader, reel), Holdings()
+        self.now = 0.0
+        self.guests: Sequence[Guest] = ()
+
+    def looks(self, idle: bool = False) -> Iterator[dict[int, Holding]]:
+        """The raised hands, look after look, from the start of a new screen."""
+        reel, holdings, first = self._reel, dict[int, Holding](), True
+        while True:
+            self._stage.command()
+            resting = idle and not holdings
+            latest = reel.latest.time if reel.latest else 0.0
+            frame = reel.at(max(self.now + (_IDLE_TICK if resting else _BUSY_TICK), latest))
+            if frame is None:
+                raise Closed
+            self.now = frame.time
+            if frame.trouble:
+                self._stage.view = KioskView(State.TROUBLE, TROUBLE_NOTICES[frame.trouble])
+                continue
+            holdings = self._holdings.update(self._crowd.look(frame, 1 if resting else 2), self.now)
+            if first:
+                self._holdings.spend(self.now)
+                first = False
+            yield holdings
+
+    def marker(self, holding: Holding, progress: float = 0.0, done: bool = False) -> Marker:
+        x = holding.hand.centre[0]
+        guest = min(self.guests, key=lambda guest: abs(guest.place[0] - x), default=None)
+        name, colour = (guest.name, guest.colour) if guest else ("", None)
+        return Marker(holding.hand, progress, name, colour, done)
+
+    def choose(self, state: State, title: str, choices: Sequence[Choice]) -> int | None:
+        """The choice that most hands hold for long enough. None if nobody makes one."""
+        figures, start, anyone = [choice.figure for choice in choices], None, 0.0
+        for holdings in self.looks():
+            start = self.now if start is None else start
+            anyone = self.now if holdings else max(anyone, start)
+            if self.now - anyone > self._patience or self.now - start > _CHOOSING_SECONDS:
+                break
+            voting = [h for h in holdings.values() if h.figure in figures and h.held(self.now)]
+            votes = Counter(h.figure for h in voting).most_common(2)
+            lead = votes[0][0] if votes and (len(votes) == 1 or votes[0][1] > votes[1][1]) else None
+            shares = {id(h): h.held(self.now) / self._hold for h in voting}
+            progress = max((shares[id(h)] for h in voting if h.figure is lead), default=0.0)
+            if lead and progress >= 1:
+                return figures.index(lead)
+            self._stage.view = KioskView(
+                state,
+                title,
+                ["It's a draw: agree on one" if votes and not lead else "Hold a figure to choose"],
+                [self.marker(h, min(shares.get(id(h), 0), 1)) for h in holdings.values()],
+                choices,
+                {lead: progress} if lead else {},
+            )
+        return None
+
+    def tell(self, view: KioskView, seconds: float) -> None:
+        start = None
+        for _ in self.looks(idle=True):
+            start = self.now if start is None else start
+            self._stage.view = replace(view, timer=(self.now - start) / seconds)
+            if self.now - start >= seconds:
+                return
+
+    def teach(self, figure: Figure, how: str) -> None:
+        """Show how a figure is made, until every guest has made it or has had time to try."""
+        start, began = None, dict[int, float]()
+        for holdings in self.looks():
+            start = self.now if start is None else start
+            making = (n for n, h in holdings.items() if name(h.hand.odds, FIVE)[0] is figure)
+            began = {number: began.get(number, self.now) for number in making}
+            held = {n: (self.now - began.get(n, self.now)) / _LESSON_HOLD for n in holdings}
+            markers = [self.marker(h, min(held[n], 1), held[n] >= 1) for n, h in holdings.items()]
+            timer = (self.now - start) / _LESSON_SECONDS
+            choice = Choice(figure, how)
+            view = KioskView(
+                State.LESSON, f"Try {figure.label}", (), markers, [choice], timer=timer
+            )
+            self._stage.view = view
+            if timer >= 1 or sum(share >= 2.5 for share in held.values()) >= len(self.guests):
+                return

@@ -1,0 +1,166 @@
+"""A match: the picture, the seats, the countdown, the call and the winner."""
+
+import math
+import random
+from collections.abc import Mapping
+
+from pygame import Rect
+
+from referee.judging.countdown import Countdown
+from referee.match.stage import MatchView, Phase
+from referee.rules.game import do, listed
+from referee.screen import theme
+from referee.screen.canvas import Canvas
+from referee.screen.replay_scene import draw_replay
+from referee.screen.scoreboard import board_rect, draw_scoreboard, number_of, round_points
+from referee.vision.frames import Frame
+
+_POP = 0.15  # seconds that a figure's icon takes to grow
+_CONFETTI = 90
+
+
+def draw_match(
+    canvas: Canvas, view: MatchView, frame: Frame | None, now: float, keys: Mapping[str, str]
+) -> None:
+    if view.phase is Phase.REPLAY and view.evidence:
+        draw_replay(canvas, view, view.evidence, now)
+        return
+    bottom = canvas.rect.height - (canvas.px(4) if keys else 0)
+    board, top = board_rect(canvas, len(view.standing.scores), bottom), canvas.top_band().bottom
+    clear = Rect(0, top, canvas.rect.width, board.top - top)
+    frozen = view.evidence.judged if view.phase is Phase.RESULT and view.evidence else None
+    shown = frozen.frame if frozen else frame
+    canvas.picture(shown.image if shown else None, clear, whole=view.fixed_seats)
+    if view.phase is Phase.WON:
+        _confetti(canvas, now - view.since)
+    else:
+        _seats(canvas, view, clear, now)
+    _heading(canvas, view, now)
+    draw_scoreboard(canvas, view, board)
+    if view.phase is not Phase.WON:
+        game, corner = view.game, (canvas.rect.centerx, top + canvas.px(2.2))
+        goal = "" if game.fixed_target else f" to {view.standing.target}"
+        number = view.number + (view.phase is not Phase.RESULT)
+        words = view.title or f"{game.title or game.name}{goal}, round {number}"
+        canvas.tag(
+            words,
+            corner,
+            2.8,
+            canvas.rect.width * 0.9,
+            colour=theme.GOLD if view.title else theme.GREY,
+        )
+    if keys:
+        canvas.key_line(keys)
+
+
+def _heading(canvas: Canvas, view: MatchView, now: float) -> None:
+    standing = view.standing
+    if view.phase is Phase.COUNTDOWN and view.countdown:
+        _chant(canvas, view.countdown, now)
+    elif view.phase is Phase.RESULT and view.last:
+        call, _, more = view.last.words.partition("! ")
+        colour = theme.GOLD if view.last.status == "scored" else theme.BAD
+        canvas.heading(f"{call}!", more + " (corrected)" * view.last.corrected, colour)
+    elif view.phase is Phase.WON:
+        verb = "advance" if len(standing.winners) > 1 else "win"
+        canvas.heading(f"{do(standing.winners, verb)}!", colour=theme.GOLD)
+    elif view.notice:
+        canvas.heading(view.notice, colour=theme.GOLD)
+    elif view.phase is Phase.LISTENING:
+        canvas.heading("Throw when you like", "Pump together, throw, and hold it")
+    else:
+        waiting = [p for p in standing.in_play if p in view.seats and p not in view.hands]
+        some = waiting and len(waiting) <= 3
+        line = f"Waiting for {listed(waiting)}" if some else f"Throw on “{view.game.chant[-1]}”"
+        canvas.heading("Show your hands" if waiting else "Get ready", line)
+
+
+def _chant(canvas: Canvas, countdown: Countdown, now: float) -> None:
+    """The words in a row, and a ball that bounces from each to the next and lands on the beat."""
+    band, count = canvas.top_band(), len(countdown.chant)
+    progress = min(max(countdown.progress(now), 0), count)
+    thrown = progress >= count
+    canvas.panel(band, theme.GOLD if thrown else theme.NIGHT, 255 if thrown else 215)
+    if thrown:
+        canvas.text(f"{countdown.chant[-1].upper()}!", band.center, 16, theme.NIGHT)
+        return
+    step, floor = band.width / (count + 0.3), band.bottom - canvas.px(11.5)
+    for n, word in enumerate(countdown.chant, 1):
+        current = n == int(progress)
+        colour = theme.WHITE if current else theme.GOLD if n == count else theme.GREY
+        at = (n - 0.35) * step, band.bottom - canvas.px(5.5)
+        canvas.text(word.upper(), at, 9 if current else 6, colour, step * 0.98)
+    height = (floor - canvas.px(2.2)) * math.sin(math.pi * (progress % 1))
+    canvas.disc(((progress - 0.35) * step, floor - height), 2.2, theme.GOLD)
+
+
+def _seats(canvas: Canvas, view: MatchView, clear: Rect, now: float) -> None:
+    result = view.last if view.phase is Phase.RESULT else None
+    hands = view.evidence.judged.hands if result and view.evidence else view.hands
+    faults = {fault.player: fault.kind for fault in result.faults} if result else {}
+    for player in result.throws if result else view.standing.in_play:
+        number, hand = number_of(view, player), hands.get(player)
+        if player not in view.seats:
+            _computer(canvas, view, player, clear)
+            continue
+        seat = canvas.place_box(view.seats[player])
+        if view.fixed_seats:
+            canvas.outline(seat, theme.player_colour(number), 0.25, 0.1)
+        room = min(max(seat.width, canvas.area.width / len(view.seats)), canvas.px(60))
+        size = max(min(4.2, room / canvas.unit / 6), 2.2)
+        place = canvas.skeleton(hand, theme.player_colour(number)) if hand else None
+        x = place.centerx if place and not view.fixed_seats else seat.centerx
+        y = min(seat.bottom, clear.bottom) - canvas.px(size)
+        label = canvas.tag(player, (x, y), size, room, number)
+        if view.phase in (Phase.READY, Phase.LISTENING) and hand:
+            canvas.tick((label.centerx, label.top - canvas.px(size * 0.8)), size * 1.3)
+        if not result:
+            continue
+        figure, fault = result.throws[player], faults.get(player)
+        large = min(20, 0.8 * room / canvas.unit, 0.4 * seat.height / canvas.unit)
+        reach = canvas.px(large / 2 + size * 1.6)
+        y = max(
+            (place.top if place else seat.centery) - reach,
+            max(seat.top, clear.top + canvas.px(4.5)) + canvas.px(large / 2),
+        )
+        if view.fixed_seats:
+            x = seat.left + canvas.px(large / 2 + size)
+        if figure:
+            grown = min(1, 0.6 + 0.2 * int(2 * (now - view.since) / _POP + 1))
+            canvas.icon(figure, (x, y), large * grown)
+        else:
+            canvas.disc((x, y), large / 2, theme.BAD)
+            canvas.text("?", (x, y), large * 0.7, theme.NIGHT)
+        words = fault or (figure.label if figure else "") + round_points(view, player)
+        at = x, y + canvas.px(large / 2 + size * 0.6)
+        canvas.tag(words.capitalize(), at, size, room, colour=theme.BAD if fault else theme.WHITE)
+
+
+def _computer(canvas: Canvas, view: MatchView, player: str, clear: Rect) -> None:
+    """Its figure lies face down from before the countdown until the call."""
+    card = Rect(0, 0, canvas.px(24), canvas.px(29))
+    card.topright = clear.right - canvas.px(2), clear.top + canvas.px(5)
+    canvas.panel(card, alpha=235, round_=2)
+    canvas.outline(card, theme.player_colour(number_of(view, player)), 0.4, 2)
+    canvas.text(player, (card.centerx, card.top + canvas.px(3.2)), 3.8, room=card.width)
+    figure = view.last.throws.get(player) if view.last and view.phase is Phase.RESULT else None
+    locked = view.phase in (Phase.COUNTDOWN, Phase.LISTENING)
+    if figure:
+        canvas.icon(figure, card.center, 16)
+    else:
+        colour, (x, y) = theme.GOLD if locked else theme.GREY, card.center
+        canvas.disc((x + (0 if locked else canvas.px(3)), y - canvas.px(2.5)), 4, colour, 1)
+        canvas.panel(
+            Rect(x - canvas.px(5.5), y - canvas.px(2), canvas.px(11), canvas.px(9)), colour, 255, 1
+        )
+    words = figure.label.capitalize() if figure else "Locked in" if locked else "Thinking"
+    canvas.text(words, (card.centerx, card.bottom - canvas.px(3.4)), 3.8, theme.GOLD, card.width)
+
+
+def _confetti(canvas: Canvas, seconds: float) -> None:
+    rng = random.Random(0)
+    for n in range(_CONFETTI):
+        x, y, speed = rng.random(), rng.random(), rng.uniform(0.15, 0.35)
+        x += 0.015 * math.sin(3 * seconds + n)
+        at = x * canvas.rect.width, (y + speed * seconds) % 1 * canvas.rect.height
+        canvas.badge(n % len(theme.PLAYERS), at, 2 + n % 3)

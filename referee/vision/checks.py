@@ -1,0 +1,36 @@
+"""Whether a picture is good enough to referee, and what to do if it is not."""
+
+import statistics
+from collections.abc import Sequence
+
+from referee.finding import Finding
+from referee.vision.arrays import Image
+
+SMALLEST_PALM = 26  # pixels, a hand of about 50: below this, rethrows grow common
+HAND_IN_PALMS = 1.9
+_DIM, _GLARING = 50, 215  # mean grey levels
+_BLOWN_OUT = 0.2  # the share of white pixels that means a window or a lamp behind the players
+_SLOWEST_RATE = 14  # frames a second: a hold must give three frames
+
+
+def light(image: Image) -> Finding:
+    grey = image[::8, ::8].mean(axis=2)
+    level = f"level {grey.mean():.0f} of 255"
+    if grey.mean() < _DIM:
+        return Finding("Light", f"dim, {level}", "Add a lamp beside the screen.")
+    if grey.mean() > _GLARING or (grey > 248).mean() > _BLOWN_OUT:
+        return Finding("Light", f"glaring, {level}", "Turn the camera away from windows and lamps.")
+    return Finding("Light", f"good, {level}")
+
+
+def frame_rate(rate: float) -> Finding:
+    remedy = "Add light, or use another USB port." if rate < _SLOWEST_RATE else ""
+    return Finding("Frame rate", f"{rate:.0f} a second", remedy)
+
+
+def hand_size(palms: Sequence[float]) -> Finding:
+    if not palms:
+        return Finding("Hand size", "no hand seen", "Hold up a hand.")
+    palm = statistics.median(palms)
+    remedy = "Move closer, or use 1080p." if palm < SMALLEST_PALM else ""
+    return Finding("Hand size", f"{palm * HAND_IN_PALMS:.0f} pixels", remedy)
