@@ -115,17 +115,14 @@ class Referee:
         start = self._free if planned else self.table.reel.now()
         countdown = Countdown(start, self._options.tempo, self.match.game.chant)
         locked = self._lock_in()
-        self.show(Phase.COUNTDOWN, countdown=countdown, hands=self._view.hands)
+        # No hand is read while it pumps: its skeleton would trail behind it.
+        self.show(Phase.COUNTDOWN, countdown=countdown)
         beats = [round(beat, 3) for beat in countdown.beats]
         self.emit("countdown", beats=beats, in_play=list(self.match.standing.in_play))
         for beat, word in zip(countdown.beats, countdown.chant, strict=True):
             while self.now < beat - 0.02:
-                frame = self.tick(beat)
-                if self._stage.watched and self.now < countdown.throw - 0.3:
-                    hands = self.table.glance(frame, self.humans, search=False)
-                    self.show(Phase.COUNTDOWN, countdown=countdown, hands=hands)
+                self.tick(beat)
             self.emit("beat", word=word)
-        self.show(Phase.COUNTDOWN, countdown=countdown)
         return self.round_at(countdown.throw, locked=locked)
 
     def round_at(
@@ -225,7 +222,7 @@ class Referee:
             last=rounds[-1] if rounds else None,
             evidence=self._evidence,
             title=self._options.title,
-            fixed_seats=seating.layout.kind != "auto",
+            layout=seating.layout.kind,
             colours=self._options.colours or {},
             **details,
         )

@@ -88,5 +88,5 @@ class MatchView:
     evidence: Evidence | None = None
     notice: str = ""
     title: str = ""
-    fixed_seats: bool = False  # a grid or a circle, of which no part may be covered
+    layout: str = "auto"  # or "grid" or "circle"
     colours: Mapping[str, int] = field(default_factory=dict)  # by default, the seat's number

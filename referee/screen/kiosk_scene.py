@@ -7,7 +7,7 @@ from pygame import Rect
 
 from referee.kiosk.view import Choice, KioskView, Marker, State
 from referee.rules.figures import FIVE
-from referee.rules.game import Game, listed
+from referee.rules.game import Game
 from referee.screen import theme
 from referee.screen.canvas import Canvas
 from referee.vision.frames import Frame
@@ -40,7 +40,7 @@ def _marker(canvas: Canvas, marker: Marker, count: int) -> None:
     radius = max(place.size) * 0.62
     canvas.ring(place.center, radius, marker.progress, theme.GOLD)
     if marker.name:
-        room = canvas.area.width / max(count, 3)
+        room = 0.85 * canvas.area.width / max(count, 3)
         size, below = min(4.4, room / canvas.unit / 6), place.centery + radius + canvas.px(4.5)
         canvas.tag(marker.name, (place.centerx, below), size, room, marker.colour)
     if marker.done:
@@ -118,8 +118,7 @@ def _rules(canvas: Canvas, game: Game, lines: Sequence[str], rect: Rect) -> None
         canvas.icon(figure, (cell.centerx, cell.top + canvas.px(size / 2)), size)
         y = cell.top + canvas.px(size + 3.2)
         canvas.text(figure.label.capitalize(), (cell.centerx, y), 5, room=cell.width)
-        words = f"beats {listed([f.label for f in beaten])}"
-        canvas.text(words, (cell.centerx, y + canvas.px(4.6)), 3, theme.GREY, cell.width)
+        canvas.text("beats", (cell.centerx, y + canvas.px(4.6)), 3, theme.GREY, cell.width)
         for n, loser in enumerate(beaten):
             x = cell.centerx + (n - (len(beaten) - 1) / 2) * canvas.px(size * 0.42)
             canvas.icon(loser, (x, y + canvas.px(7 + size * 0.19)), size * 0.38)

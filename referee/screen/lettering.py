@@ -21,6 +21,7 @@ _BROAD_FONTS = (
     "microsoftyahei",
     "arialunicode",
 )
+_JOINED_SCRIPTS = range(0x0590, 0x1E00)  # Hebrew and Arabic to the scripts of South Asia
 _LINE = 1.32  # a line's height in font sizes, with room for accents
 
 
@@ -33,6 +34,7 @@ def _system_fonts() -> list[str]:
     return [path for name in names if (path := pygame.font.match_font(name, bold=True))]
 
 
+@lru_cache(maxsize=4096)
 def _has(path: str, letter: str) -> bool:
     pygame.freetype.init()
     try:
@@ -49,7 +51,9 @@ _found = [_OWN_FONT]
 def _font_with(letter: str) -> str:
     if letter.isascii():
         return _OWN_FONT
-    path = next((path for path in _found if _has(path, letter)), None)
+    # pygame's font has a few letters of the joined scripts, which would break their words apart.
+    known = _found[1:] if ord(letter) in _JOINED_SCRIPTS else _found
+    path = next((path for path in known if _has(path, letter)), None)
     if path is None:
         path = next((path for path in _system_fonts() if _has(path, letter)), _OWN_FONT)
         if path not in _found:
@@ -66,6 +70,8 @@ def _runs(words: str) -> list[tuple[str, str]]:
     paths: list[str] = []
     for letter in words:
         joins = paths and (letter == " " or unicodedata.category(letter)[0] in "MC")
+        if paths and paths[-1] != _OWN_FONT and not letter.isascii():
+            joins = joins or _has(paths[-1], letter)
         paths.append(paths[-1] if joins else _font_with(letter))
     pairs = itertools.groupby(zip(paths, words, strict=True), key=lambda pair: pair[0])
     return [(path, "".join(letter for _, letter in run)) for path, run in pairs]

@@ -3,16 +3,18 @@
 import math
 import random
 from collections.abc import Mapping
+from dataclasses import dataclass
 
-from pygame import Rect
+from pygame import Rect, Vector2
 
 from referee.judging.countdown import Countdown
+from referee.match.record import Round
 from referee.match.stage import MatchView, Phase
 from referee.rules.game import do, listed
 from referee.screen import theme
-from referee.screen.canvas import Canvas
+from referee.screen.canvas import Canvas, Point
 from referee.screen.replay_scene import draw_replay
-from referee.screen.scoreboard import board_rect, draw_scoreboard, number_of, round_points
+from referee.screen.scoreboard import board_rect, draw_scoreboard, number_of
 from referee.vision.frames import Frame
 
 _POP = 0.15  # seconds that a figure's icon takes to grow
@@ -30,7 +32,7 @@ def draw_match(
     clear = Rect(0, top, canvas.rect.width, board.top - top)
     frozen = view.evidence.judged if view.phase is Phase.RESULT and view.evidence else None
     shown = frozen.frame if frozen else frame
-    canvas.picture(shown.image if shown else None, clear, whole=view.fixed_seats)
+    canvas.picture(shown.image if shown else None, clear, whole=view.layout != "auto")
     if view.phase is Phase.WON:
         _confetti(canvas, now - view.since)
     else:
@@ -89,7 +91,7 @@ def _chant(canvas: Canvas, countdown: Countdown, now: float) -> None:
         current = n == int(progress)
         colour = theme.WHITE if current else theme.GOLD if n == count else theme.GREY
         at = (n - 0.35) * step, band.bottom - canvas.px(5.5)
-        canvas.text(word.upper(), at, 9 if current else 6, colour, step * 0.98)
+        canvas.text(word.upper(), at, 9 if current else 6, colour, step * 0.88)
     height = (floor - canvas.px(2.2)) * math.sin(math.pi * (progress % 1))
     canvas.disc(((progress - 0.35) * step, floor - height), 2.2, theme.GOLD)
 
@@ -97,43 +99,75 @@ def _chant(canvas: Canvas, countdown: Countdown, now: float) -> None:
 def _seats(canvas: Canvas, view: MatchView, clear: Rect, now: float) -> None:
     result = view.last if view.phase is Phase.RESULT else None
     hands = view.evidence.judged.hands if result and view.evidence else view.hands
-    faults = {fault.player: fault.kind for fault in result.faults} if result else {}
     for player in result.throws if result else view.standing.in_play:
         number, hand = number_of(view, player), hands.get(player)
         if player not in view.seats:
             _computer(canvas, view, player, clear)
             continue
         seat = canvas.place_box(view.seats[player])
-        if view.fixed_seats:
+        if view.layout == "grid":
             canvas.outline(seat, theme.player_colour(number), 0.25, 0.1)
-        room = min(max(seat.width, canvas.area.width / len(view.seats)), canvas.px(60))
-        size = max(min(4.2, room / canvas.unit / 6), 2.2)
         place = canvas.skeleton(hand, theme.player_colour(number)) if hand else None
-        x = place.centerx if place and not view.fixed_seats else seat.centerx
-        y = min(seat.bottom, clear.bottom) - canvas.px(size)
-        label = canvas.tag(player, (x, y), size, room, number)
+        spot = _spot(canvas, view, seat, place, clear)
+        label = canvas.tag(player, spot.name, spot.lettering, spot.room, number)
         if view.phase in (Phase.READY, Phase.LISTENING) and hand:
-            canvas.tick((label.centerx, label.top - canvas.px(size * 0.8)), size * 1.3)
-        if not result:
-            continue
-        figure, fault = result.throws[player], faults.get(player)
-        large = min(20, 0.8 * room / canvas.unit, 0.4 * seat.height / canvas.unit)
-        reach = canvas.px(large / 2 + size * 1.6)
-        y = max(
-            (place.top if place else seat.centery) - reach,
-            max(seat.top, clear.top + canvas.px(4.5)) + canvas.px(large / 2),
-        )
-        if view.fixed_seats:
-            x = seat.left + canvas.px(large / 2 + size)
-        if figure:
-            grown = min(1, 0.6 + 0.2 * int(2 * (now - view.since) / _POP + 1))
-            canvas.icon(figure, (x, y), large * grown)
-        else:
-            canvas.disc((x, y), large / 2, theme.BAD)
-            canvas.text("?", (x, y), large * 0.7, theme.NIGHT)
-        words = fault or (figure.label if figure else "") + round_points(view, player)
-        at = x, y + canvas.px(large / 2 + size * 0.6)
-        canvas.tag(words.capitalize(), at, size, room, colour=theme.BAD if fault else theme.WHITE)
+            above = label.centerx, label.top - canvas.px(spot.lettering * 0.8)
+            canvas.tick(above, spot.lettering * 1.3)
+        if result:
+            _throw(canvas, view, result, player, spot, now)
+
+
+@dataclass(frozen=True)
+class _Spot:
+    """Where one seat's name and figure go, and how large they may be."""
+
+    name: Point
+    figure: Point
+    room: float  # pixels
+    lettering: float  # units
+    icon: float  # units
+
+
+def _spot(canvas: Canvas, view: MatchView, seat: Rect, hand: Rect | None, clear: Rect) -> _Spot:
+    share = canvas.area.width / len(view.seats)
+    room = 0.88 * min(
+        seat.width if view.layout == "grid" else max(share, canvas.px(18)), canvas.px(60)
+    )
+    size = max(min(4.2, room / canvas.unit / 6), 2.2)
+    icon = min(20, 0.85 * room / canvas.unit, 0.4 * seat.height / canvas.unit)
+    highest = max(seat.top, clear.top + canvas.px(4.5)) + canvas.px(icon / 2 + 0.5)
+    lowest = min(seat.bottom, clear.bottom) - canvas.px(size)
+    if view.layout == "grid":
+        corner = seat.left + canvas.px(icon / 2 + size), highest
+        return _Spot((seat.centerx, lowest), corner, room, size, icon)
+    if view.layout == "circle":
+        area, icon, size = canvas.area, min(icon, 11), min(size, 3)
+        outward = (Vector2(seat.center) - area.center).normalize()
+        x = area.centerx + outward.x * area.width * 0.42
+        y = area.centery + outward.y * (area.height / 2 - canvas.px(icon * 0.8)) - canvas.px(size)
+        return _Spot((x, y + canvas.px(icon / 2 + size * 2.1)), (x, y), room, size, icon)
+    x, top = (hand.centerx, hand.top) if hand else seat.center
+    y = max(top - canvas.px(icon / 2 + size * 1.6), highest)
+    return _Spot((x, lowest), (x, y), room, size, icon)
+
+
+def _throw(
+    canvas: Canvas, view: MatchView, result: Round, player: str, spot: _Spot, now: float
+) -> None:
+    figure = result.throws[player]
+    fault = next((fault.kind for fault in result.faults if fault.player == player), None)
+    if figure:
+        grown = min(1, 0.6 + 0.2 * int(2 * max(now - view.since, 0) / _POP + 1))
+        canvas.icon(figure, spot.figure, spot.icon * grown)
+    else:
+        canvas.disc(spot.figure, spot.icon / 2, theme.BAD)
+        canvas.text("?", spot.figure, spot.icon * 0.7, theme.NIGHT)
+    points = view.standing.round_points.get(player)
+    words = fault or (figure.label if figure else "")
+    words += "" if points is None else f" {points:+d}" if points else " 0"
+    below = spot.figure[0], spot.figure[1] + canvas.px(spot.icon / 2 + spot.lettering * 0.6)
+    colour = theme.BAD if fault else theme.WHITE
+    canvas.tag(words.capitalize(), below, spot.lettering, spot.room, colour=colour)
 
 
 def _computer(canvas: Canvas, view: MatchView, player: str, clear: Rect) -> None:

@@ -4,7 +4,7 @@ import math
 
 from pygame import Rect
 
-from referee.match.stage import MatchView, Phase
+from referee.match.stage import MatchView
 from referee.rules.figures import FIVE
 from referee.rules.trinity import TRACK_END
 from referee.screen import theme
@@ -19,7 +19,9 @@ def number_of(view: MatchView, player: str) -> int:
 
 
 def _columns(canvas: Canvas, count: int) -> int:
-    most = max(2, int(canvas.rect.width / canvas.px(30 if canvas.portrait else 16)))
+    most = max(
+        2, int(canvas.rect.width / canvas.px((45 if count <= 4 else 30) if canvas.portrait else 16))
+    )
     return math.ceil(count / math.ceil(count / most))
 
 
@@ -106,8 +108,3 @@ def _stacks(canvas: Canvas, view: MatchView, player: str, rect: Rect) -> None:
             canvas.text(
                 str(count), column.center, 4.4, theme.GOLD if tallest else theme.WHITE, step
             )
-
-
-def round_points(view: MatchView, player: str) -> str:
-    points = view.standing.round_points.get(player)
-    return "" if points is None or view.phase is not Phase.RESULT else f" {points:+d}"

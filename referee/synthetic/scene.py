@@ -155,8 +155,8 @@ class Scene:
         seating = Seating(layout or Layout(), players, *size)
         seats = [seating.box(seat) for seat in range(players)]
         squeeze = 0.5 if seating.layout.kind == "circle" else 1
-        self._unit = palm or squeeze * min(seats[0].width / 5.0, seats[0].height / 11.5)
-        palm = palm or max(min(1.3 * self._unit, size[1] / 11), min(self._unit * 1.7, 30))
+        self._unit = palm or squeeze * min(seats[0].width / 5.0, seats[0].height / 15)
+        palm = palm or max(min(1.3 * self._unit, size[1] / 12), min(self._unit * 1.7, 30))
         self.actors = [
             Actor(*seat.centre, palm, 1 if 2 * seat.centre[0] < size[0] else -1, [seed, n])
             for n, seat in enumerate(seats)
