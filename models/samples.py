@@ -23,7 +23,7 @@ from referee.vision.networks import Networks
 LABELS = {figure.value: figure for figure in Figure} | {"lizard-like": Figure.LIZARD, "other": None}
 RENDERED = "rendered"
 # Non-figures come in the most kinds, so they get the most poses.
-_RENDERED_MIX = (*Figure, Figure.ROCK, Figure.PAPER, None, None, None)
+_RENDERED_MIX = (*Figure, Figure.ROCK, Figure.PAPER, Figure.SPOCK, None, None, None)
 
 
 @dataclass(frozen=True)
@@ -121,6 +121,8 @@ def _view(figure: Figure | None, curled: bool, rng: Generator) -> Floats:
         roll = face + np.clip(rng.normal(0, 30), -62, 62)
     elif figure is Figure.LIZARD:
         roll = rng.choice([90, -90], p=[0.25, 0.75]) + rng.normal(0, 32)
+    elif figure is Figure.ROCK and rng.random() < 0.25:  # from the thumb's side, as a lizard is
+        roll = rng.normal(-90, 20)
     elif figure in (Figure.ROCK, Figure.PAPER) or rng.random() < (0.4 if figure else 0.1):
         roll = rng.uniform(0, 360)
     else:
@@ -139,7 +141,7 @@ def _rendered_looks(figure: Figure | None, rng: Generator) -> Iterator[Look]:
         (rng.normal(0, 0.6), rng.normal(0, 0.6), rng.uniform(0.3, 1)),
         *rng.uniform([0.35, 0.1, 0], [0.85, 0.65, 0.15]),
     )
-    forearm = (rng.normal(0, 0.4), -1.6, rng.normal(0.15, 0.7))
+    forearm = (rng.normal(0, 0.4), -1.6, rng.normal(0.3, 0.8))
     pose = random_pose(figure, rng, build)
     view = _view(figure, bool(pose.bends.sum(axis=1).min() > 160), rng)
     sprite = render(joints(pose, build), view, palm, build, finish, forearm)

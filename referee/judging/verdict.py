@@ -112,13 +112,15 @@ def _after_settling(
 def _not_in_time(
     held: Sequence[Hold], settled: Sequence[Hold], deadline: float, now: float
 ) -> Throw:
-    named = [hold for hold in settled if hold.figure]
-    if named:
-        return Throw(named[0].figure, named[0].moment, FaultKind.LATE)
-    if settled:
-        return Throw(None, settled[0].moment, FaultKind.LATE, open=True)
-    if sum(len(hold.readings) for hold in held) < 2 or held[-1].readings[-1].time < now - 0.3:
+    seen = sum(len(hold.readings) for hold in held)
+    if not settled and (seen < 2 or held[-1].readings[-1].time < now - 0.3):
         return Throw(fault=FaultKind.MISSING, open=True)
-    last = held[-1]
-    on_its_way = last.moment is not None and last.moment > deadline
-    return Throw(None, last.moment, FaultKind.LATE if on_its_way else FaultKind.UNREADABLE, True)
+    hold = next((hold for hold in settled if hold.figure), settled[0] if settled else held[-1])
+    figure = hold.figure if hold in settled else None
+    # An accusation needs movement: fingers that only read differently are our doubt.
+    earlier = (other.readings[-1] for other in held[: held.index(hold)])
+    reshaped = any(hold.readings[0].reshaped_from(reading) for reading in earlier)
+    moved = hold.moment if reshaped else hold.landing
+    if moved is not None and moved > deadline:
+        return Throw(figure, hold.moment, FaultKind.LATE, open=figure is None)
+    return Throw(None, hold.landing, FaultKind.UNREADABLE, open=figure is None)

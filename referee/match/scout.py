@@ -26,6 +26,7 @@ class Track:
 
     sightings: list[tuple[float, Hand]]
     misses: list[float] = field(default_factory=list)
+    rechecked: set[float] = field(default_factory=set)
     stroke: float = 0.0  # the most stir at its place during this throw
     earlier: float = 0.0  # the same over the seconds before
 
@@ -36,6 +37,18 @@ class Track:
     @property
     def seen(self) -> float:
         return self.sightings[-1][0]
+
+    @property
+    def lost(self) -> bool:
+        return bool(self.misses) and self.misses[-1] > self.seen
+
+    @property
+    def active(self) -> bool:
+        """Whether it has just made a stroke. One glimpse, and then nothing, does not count."""
+        return self.stroke > STIRRED and not (self.lost and len(self.sightings) < 2)
+
+    def plainly_thrown(self, frame: Frame) -> bool:
+        return self.seen == frame.time and self.stroke >= _PLAINLY_THROWN and self.hand.is_clear
 
 
 class Scout:
@@ -107,9 +120,12 @@ class Scout:
     def _adopt(self, frame: Frame, hands: Sequence[Hand]) -> None:
         for hand in hands:
             same = [t for t in self.tracks if t.hand.overlaps(hand.points)]
-            if any(track.seen == frame.time for track in same):
+            current = next((track for track in same if track.seen == frame.time), None)
+            if current:
+                if hand.is_clear and not current.hand.is_clear:
+                    current.sightings[-1] = frame.time, hand
                 continue
-            lost = [t for t in self.tracks if t.misses and t.misses[-1] > t.seen]
+            lost = [track for track in self.tracks if track.lost]
             same += [t for t in lost if math.dist(t.hand.centre, hand.centre) < hand.palm]
             if not same:
                 same = [Track([])]
@@ -119,15 +135,13 @@ class Scout:
 
     def _has_thrown(self, seat: int, frame: Frame) -> bool:
         track = self.seated.get(seat)
-        return bool(track and track.seen == frame.time and track.stroke >= _PLAINLY_THROWN)
+        return track is not None and track.plainly_thrown(frame)
 
     def _where_it_moved(self, frame: Frame, seats: Sequence[int]) -> list[_Job]:
         if not seats:
             return []
         seating, exposures = self._seating, self._reel.between(frame.time - _JUST_NOW, frame.time)
-        thrown = [
-            t.hand for t in self.tracks if t.seen == frame.time and t.stroke > _PLAINLY_THROWN
-        ]
+        thrown = [track.hand for track in self.tracks if track.plainly_thrown(frame)]
         # Automatic seats may be anywhere until they have been found.
         anywhere = seating.layout.kind != "grid" and len(seats) > seating.count / 2
         boxes = [Box(0, 0, seating.width, seating.height)] if anywhere else map(seating.box, seats)
@@ -165,7 +179,7 @@ class Scout:
         return [(window, cell) for window in windows]
 
     def _search(self, frame: Frame, jobs: Sequence[_Job]) -> None:
-        known = [track.hand for track in self.tracks if track.seen == frame.time]
+        known = [t.hand for t in self.tracks if t.seen == frame.time and t.hand.is_clear]
 
         def search(job: _Job) -> list[Hand]:
             window, cell = job
@@ -187,16 +201,20 @@ class Scout:
         x, y = (hand.points[0] + hand.centre) / 2
         merit = 0.45 * track.stroke + 0.25 * track.earlier + 0.15 * (1 - y / len(frame.image))
         merit += 0.15 * (1 - hand.odds[-1])
-        claim = Claim(float(x), float(y), track.stroke > STIRRED, float(merit))
+        claim = Claim(float(x), float(y), track.active, float(merit))
         if kept:
             return replace(claim, merit=2.0)
-        return claim if track.seen == frame.time or not track.misses else replace(claim, merit=0)
+        return replace(claim, merit=0) if track.lost else claim
 
     def _may_play(self, track: Track, frame: Frame, kept: Sequence[Track]) -> bool:
         """False for an arm at rest, an open palm under a throw, and a hand's own past."""
         hand, layout = track.hand, self._seating.layout
         others = [t for t in self.tracks if t is not track and t.seen >= track.seen]
-        if track.misses and track.misses[-1] > track.seen:
+        if layout.rows > 1:  # the hand above or below is then another player's
+            row = self._seating.row_of
+            others = [t for t in others if row(t.hand.centre[1]) == row(hand.centre[1])]
+            kept = [t for t in kept if row(t.hand.centre[1]) == row(hand.centre[1])]
+        if track.lost:
             later = (t for t in others if t.sightings[0][0] > track.seen)
             if any(_in_one_column(hand, t.hand) for t in later):
                 return False

@@ -127,7 +127,9 @@ class Table:
             self._fill_in(list(scout.seated.values()), frames)
             traces = {p: self._trace(p, scout, frame) for p in in_play}
             verdict, hints = judge(traces, terms, frame.time), []
-            done = self._seats([p for p, throw in verdict.throws.items() if not throw.open])
+            closed = self._seats([p for p, throw in verdict.throws.items() if not throw.open])
+            # A hand that lay still may be the palm on which a late throw is about to land.
+            done = [seat for seat in closed if seat in scout.seated and scout.seated[seat].active]
             if len(frames) == 3 and not worth_going_on(self._hands(scout, frame.time)):
                 return None
             if frame.time >= verdict.due - 0.02:
@@ -184,7 +186,18 @@ class Table:
                         break
                     track.sightings = sorted((seen | {frame.time: hand}).items())
 
+        def look_again(track: Track) -> None:
+            """A bad fit can cling to a hand for some frames; a good one then shows what it was."""
+            for n, (time, hand) in enumerate(track.sightings[:-1] if track.hand.is_clear else ()):
+                frame = next((frame for frame in frames if frame.time == time), None)
+                if frame and not hand.is_clear and time not in track.rechecked:
+                    track.rechecked.add(time)
+                    again = self.reader.follow(frame.image, track.hand.window, 3)
+                    if again and again.is_clear:
+                        track.sightings[n] = time, again
+
         list(self.reader.each(fill, tracks))
+        list(self.reader.each(look_again, tracks))
 
     def _trace(self, player: str, scout: Scout, frame: Frame) -> Trace:
         track = scout.seated.get(self.players.index(player))

@@ -62,7 +62,12 @@ class Sound:
 
     def follow(self, view: object, now: float) -> None:
         tune, moment = cue(view, now)
-        if moment != self._last and tune in self._tunes and not self.muted:
+        if (
+            moment != self._last
+            and tune in self._tunes
+            and not self.muted
+            and pygame.mixer.get_init()
+        ):
             with suppress(pygame.error):
                 self._tunes[tune].play()
         self._last = moment

@@ -57,7 +57,7 @@ class Settings:
 def _checked(option: "Field[Any]", value: Any, where: str) -> Any:
     kind: type = type(option.default)
     allowed = option.metadata["allowed"]
-    if type(value) is int and (option.name == "source" or (kind is float and abs(value) < 1e9)):
+    if type(value) is int and (option.name == "source" or kind is float):
         value = kind(value)
     wanted = {bool: "true or false", str: "text in quotes"}.get(kind, "")
     fits = type(value) is kind
@@ -84,6 +84,8 @@ def parse_settings(text: str, name: object, base: Settings) -> Settings:
         line = text.split("\n")[int(place[1]) - 1 if place else -1].strip()[:40]
         hint = "Put Windows paths in 'single quotes'." if "\\" in line else "Write key = value."
         raise InputError(f"{name} is not valid TOML at {line!r}: {error}. {hint}") from None
+    if re.search(r"[0-9A-Fa-f_]{200}", text):  # Python cannot even print such a number
+        raise InputError(f"{name} holds a number that is far too long. Shorten it.")
     version = values.pop("format", SETTINGS_FORMAT)
     if version != SETTINGS_FORMAT:
         raise InputError(f"{name}: format {repr(version)[:20]} is from a newer referee. Upgrade.")

@@ -52,8 +52,8 @@ def _thumb_over(rng: Generator, finger: Floats) -> Floats:
 def _rock(rng: Generator, build: Build) -> Pose:
     bends, spreads = _bends(rng, ()), _TOGETHER + rng.normal(0, 2, 4)
     if rng.random() < 0.3:  # a lazy fist, curled tight but barely bent at the knuckles
-        bends[:, 0] = rng.uniform(30, 60) + np.arange(4) * rng.uniform(0, 8)
-        bends[:, 1:] = [rng.uniform(88, 110), rng.uniform(40, 70)]
+        bends[:, 0] = rng.uniform(25, 60) + np.arange(4) * rng.uniform(0, 8)
+        bends[:, 1:] = [rng.uniform(80, 110), rng.uniform(40, 70)]
     hand = fingers(bends, spreads, build)
     tips = (
         _thumb_over(rng, hand[INDEX]),
@@ -61,6 +61,7 @@ def _rock(rng: Generator, build: Build) -> Pose:
         _near(rng, hand[INDEX, 1], 0.18, rng.uniform(-0.1, 0.1), -0.05),
         _near(rng, hand[INDEX, 2], 0.17, 0.05, 0),
         _near(rng, hand[INDEX, 0], 0.16, 0.1, 0.2),
+        _near(rng, hand[INDEX, 1], 0.2, rng.uniform(0, 0.15), rng.uniform(0, 0.15)),
     )
     return Pose(bends, spreads, tips[rng.integers(len(tips))])
 
@@ -78,9 +79,10 @@ def _paper(rng: Generator, _: Build) -> Pose:
 
 
 def _spock(rng: Generator, _: Build) -> Pose:
-    gap, share = rng.uniform(16, 42), rng.uniform(0.25, 0.6)
+    narrow = rng.random() < 0.35  # many people can barely part their fingers
+    gap, share = rng.uniform(*(10, 20) if narrow else (18, 42)), rng.uniform(0.25, 0.6)
     spreads = _TOGETHER + np.array([share, share, share - 1, share - 1]) * gap
-    spreads += np.array([rng.uniform(-3, 2), 0, 0, -rng.uniform(-3, 0.22 * gap)])
+    spreads += np.array([rng.uniform(-3, 0.12 * gap), 0, 0, -rng.uniform(-3, 0.3 * gap)])
     thumb = _thumb_tucked(rng) if rng.random() < 0.12 else _thumb_out(rng)
     return Pose(_bends(rng, (0, 1, 2, 3)), spreads, thumb)
 

@@ -62,6 +62,11 @@ class Hand:
         return [float(p) for p in softmax(self.scores)]
 
     @property
+    def is_clear(self) -> bool:
+        """Whether it plainly shows a figure. If not, the landmarks may just fit it badly."""
+        return max(self.odds[:-1]) >= _WORTH_KEEPING
+
+    @property
     def window(self) -> Window:
         return Window.framing(self.points)
 

@@ -74,6 +74,9 @@ class Seating:
         right = (anchors[seat] + anchors[seat + 1]) / 2 if seat + 1 < self.count else width
         return Box(left, 0, max(right - left, 8), height)
 
+    def row_of(self, y: float) -> int:
+        return min(max(int(y * self.layout.rows / self.height), 0), self.layout.rows - 1)
+
     def zones(self) -> list[Box]:
         """Parts of the picture small enough to hold no more than one pumping hand."""
         if self.layout.kind == "grid":
@@ -89,12 +92,9 @@ class Seating:
             [self._worth(seat, claim, claim.active or not mixed) for claim in claims]
             for seat in range(self.count)
         ]
-        if self.layout.kind == "auto" and len(claims) == len(in_play) < self.count:
-            seats = list(in_play)  # those who are left may have closed ranks
-            if not all(claim.active for claim in claims):
-                seats = list(range(self.count))
-        else:
-            seats = list(range(self.count))
+        # When just as many hands throw as there are players left, they may have closed ranks.
+        just_enough = sum(claim.active for claim in claims) == len(in_play)
+        seats = in_play if just_enough and self.layout.kind == "auto" else range(self.count)
 
         @cache
         def best(claim: int, taken: int) -> tuple[float, tuple[tuple[int, int], ...]]:

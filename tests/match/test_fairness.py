@@ -1,0 +1,164 @@
+import cv2
+import pytest
+
+from referee import Figure
+from referee.judging.faults import STRICTNESS
+from referee.synthetic.scene import Plan, Scene
+from referee.vision.frames import Frame
+from referee.vision.seats import Layout
+from tests.scenes import alter, faults, figures, scripted, watched
+
+BEAT = 2.5
+
+
+def one_round(reader, scene, beats=(BEAT,), fps=30, **options):
+    (played,) = watched(reader, scene.frames(BEAT + 2, fps), len(scene.actors), beats, **options)
+    return played
+
+
+@pytest.mark.parametrize("beats", [(BEAT,), None])
+@pytest.mark.parametrize("delay", [0.45, 0.7])
+def test_only_the_late_player_is_named(reader, beats, delay):
+    scene = scripted({BEAT: "rock paper scissors"})
+    alter(scene.actors[1], delay)
+    played = one_round(reader, scene, beats)
+    assert (played.status, faults(played)) == ("void", {"Player 2": "late"})
+    assert played.offsets["Player 2"] == pytest.approx(delay, abs=0.12)
+
+
+@pytest.mark.parametrize("fps", [15, 30, 60])
+def test_honest_players_out_of_step_are_not_accused(reader, fps):
+    scene = scripted({BEAT: "scissors rock lizard paper"})
+    for actor, delay in zip(scene.actors, (0, 0.15, 0.07, 0.15), strict=True):
+        alter(actor, delay)
+    played = one_round(reader, scene, fps=fps)
+    assert (played.status, figures(played)) == ("scored", "scissors rock lizard paper")
+
+
+def test_children_get_more_time(reader):
+    scene = scripted({BEAT: "rock paper"})
+    alter(scene.actors[1], 0.45)
+    assert one_round(reader, scene, strictness=STRICTNESS["children"]).status == "scored"
+
+
+@pytest.mark.parametrize("opens", [0.45, 0.55, 0.9])
+def test_a_fist_that_opens_late_never_scores_as_the_late_figure(reader, opens):
+    scene = scripted({BEAT: "rock paper"})
+    alter(scene.actors[1], opens=opens)
+    played = one_round(reader, scene)
+    if opens < 0.6:
+        assert faults(played) in ({"Player 2": "changed"}, {"Player 2": "late"})
+    else:
+        assert figures(played) == "rock rock"
+
+
+def test_showing_early_without_pumping_is_fair_to_everyone(reader):
+    scene = scripted({BEAT: "spock paper rock"})
+    alter(scene.actors[0], opens=-1.0, pumps=False)
+    alter(scene.actors[1], 0.12)
+    played = one_round(reader, scene)
+    assert (played.status, figures(played)) == ("scored", "spock paper rock")
+
+
+def test_a_fist_that_never_stops_pumping_is_not_rock(reader):
+    scene = scripted({BEAT: "rock paper"})
+    scene.actors[0].plans = [Plan([BEAT + 0.6 * n for n in range(-2, 5)], Figure.ROCK)]
+    played = one_round(reader, scene)
+    assert (played.status, list(faults(played))) == ("void", ["Player 1"])
+
+
+def test_a_three_figure_game_takes_spock_for_paper_and_refuses_a_lizard(reader):
+    played = one_round(reader, scripted({BEAT: "spock lizard"}), game="classic")
+    assert (figures(played), faults(played)) == ("paper ?", {"Player 2": "unreadable"})
+
+
+@pytest.mark.parametrize(
+    "style",
+    [
+        {"tempo": 0.35, "strokes": 4},
+        {"tempo": 0.9},
+        {"sideways": True},
+        {"sideways": True, "tempo": 0.4, "strokes": 4},
+    ],
+)
+def test_the_players_own_beat_is_found(reader, style):
+    script = {3.5: "rock rock", 8.5: "paper scissors"}
+    rounds = watched(reader, scripted(script, (960, 540), **style).frames(10.5), 2)
+    assert [figures(played) for played in rounds] == list(script.values())
+    assert [played.time for played in rounds] == pytest.approx(list(script), abs=0.15)
+
+
+@pytest.mark.parametrize("sideways", [False, True])
+def test_waving_scores_nothing(reader, sideways):
+    scene = scripted({BEAT: "paper paper"}, (960, 540), sideways=sideways)
+    for actor in scene.actors:
+        alter(actor, opens=-2.4)
+    assert watched(reader, scene.frames(5), 2) == []
+
+
+def test_cuts_and_passers_by_score_nothing(reader):
+    scenes = [Scene(2, (960, 540), seed) for seed in range(3)]
+
+    def frames():
+        for n in range(180):
+            picture = scenes[n // 18 % 3].picture(n / 30)
+            cv2.rectangle(picture, (n * 14 % 960, 80), (n * 14 % 960 + 150, 540), (40, 40, 90), -1)
+            yield Frame(n / 30, picture)
+
+    assert watched(reader, frames(), 2) == []
+
+
+def test_eight_in_a_wide_shot_with_idle_hands(reader):
+    thrown = "rock paper scissors spock lizard paper rock scissors"
+    scene = scripted({BEAT: thrown}, (1920, 1080), palm=37, idle_hands=True)
+    assert figures(one_round(reader, scene)) == thrown
+
+
+def test_an_idle_hand_does_not_play_for_a_player_who_throws_nothing(reader):
+    scene = scripted({BEAT: "rock paper scissors"}, (1920, 1080), palm=50, idle_hands=True)
+    scene.actors[1].plans, scene.actors[1].showing = [], None
+    assert faults(one_round(reader, scene)) == {"Player 2": "missing"}
+
+
+def test_the_hand_that_threw_plays_and_not_the_palm_or_the_drink(reader):
+    scene = scripted({BEAT: "scissors rock"})
+    (left, right), palm = scene.actors, scene.actors[0].palm
+
+    def frames():
+        for frame in scene.frames(BEAT + 2):
+            right.sprite(Figure.ROCK).paste(frame.image, left.x + 2.6 * palm, left.y)
+            right.sprite(Figure.PAPER).paste(frame.image, right.x + palm / 2, right.y + 2.4 * palm)
+            yield frame
+
+    (played,) = watched(reader, frames(), 2, [BEAT])
+    assert figures(played) == "scissors rock"
+
+
+@pytest.mark.parametrize("seats", ["auto", "1x2"])
+@pytest.mark.parametrize("places", [(610, 690), (400, 600)])
+def test_hands_that_meet_or_reach_across_stay_two_players(reader, seats, places):
+    scene = scripted({BEAT: "paper scissors"})
+    for actor, x in zip(scene.actors, places, strict=True):
+        actor.x = x
+    assert figures(one_round(reader, scene, seats=seats)) == "paper scissors"
+
+
+def test_one_hand_on_a_border_is_not_counted_twice(reader):
+    scene = scripted({BEAT: "paper scissors"})
+    scene.actors[0].x, scene.actors[1].present = 650, False
+    assert list(faults(one_round(reader, scene, seats="1x2")).values()) == ["missing"]
+
+
+@pytest.mark.parametrize("seats", ["circle", "2x3"])
+def test_other_layouts_seat_players_in_their_order(reader, seats):
+    thrown = "rock paper scissors spock lizard"
+    scene = scripted({BEAT: thrown}, (1920, 1080), layout=Layout.parse(seats))
+    assert figures(one_round(reader, scene, seats=seats)) == thrown
+
+
+def test_a_player_who_is_out_is_ignored_though_they_throw_on(reader):
+    script = {2.5 + 3.5 * n: "rock scissors rock" for n in range(3)} | {13.0: "paper spock rock"}
+    rounds = watched(
+        reader, scripted(script, (960, 540)).frames(15, 15), 3, list(script), game="trinity"
+    )
+    assert dict(rounds[-1].throws) == {"Player 1": "paper", "Player 3": "rock"}

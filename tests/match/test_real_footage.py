@@ -1,0 +1,43 @@
+from dataclasses import replace
+
+import pytest
+
+from benchmarks.tiles import Tile, beats, deal, table_frames
+from referee.judging.naming import name
+from referee.rules.figures import FIVE
+from referee.vision.pictures import load_picture
+from tests.scenes import faults, figures, watched
+
+pytestmark = pytest.mark.real_data
+
+
+@pytest.mark.parametrize("known", [True, False])
+def test_tiled_clips_are_read_right(reader, clips, known):
+    dealt = deal(clips("pump"), 4, 4)
+    rounds = watched(
+        reader, table_frames(dealt, (1280, 720)), 4, beats(4) if known else None, "2x2"
+    )
+    assert [figures(played) for played in rounds] == [
+        " ".join(t.clip.figure for t in r) for r in dealt
+    ]
+    assert [played.time for played in rounds] == pytest.approx(beats(4), abs=0.15)
+
+
+def test_a_delayed_clip_is_late(reader, clips):
+    dealt = [[one, replace(other, delay=0.45)] for one, other in deal(clips("pump"), 2, 4)]
+    rounds = watched(reader, table_frames(dealt, (1280, 720)), 2, beats(4), "1x2")
+    assert [faults(played) for played in rounds] == [{"Player 2": "late"}] * 4
+
+
+def test_clips_without_a_throw_score_nothing(reader, clips):
+    dealt = [[Tile(clip), Tile(clip, mirrored=True)] for clip in clips("neg")]
+    assert watched(reader, table_frames(dealt, (1280, 720)), 2) == []
+
+
+@pytest.mark.parametrize("label", ["rock", "paper", "scissors", "spock"])
+def test_the_shipped_model_fits_the_networks_that_it_was_trained_with(reader, photos, label):
+    paths = sorted(photos.glob(f"*/{label}/*.jpg"))
+    paths = paths[:: len(paths) // 12]
+    found = reader.each(lambda path: reader.photo(load_picture(path)[0]), paths)
+    right = sum(bool(hands) and name(hands[0].odds, FIVE)[0] == label for hands in found)
+    assert right >= len(paths) - 1

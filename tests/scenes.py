@@ -1,0 +1,80 @@
+"""Rendered scenes with exact truth, and short ways to referee them."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from referee import Figure, Match
+from referee.match.loop import WATCH_RECORDING, Options, Referee
+from referee.match.stage import Closed, Stage
+from referee.match.table import Table
+from referee.synthetic.cast import Cast
+from referee.synthetic.scene import Plan, Scene
+from referee.vision.reel import Reel
+from referee.vision.seats import Layout
+from referee.vision.video import VideoWriter
+
+
+def scripted(rounds, size=(1280, 720), tempo=0.6, strokes=3, sideways=False, **scene):
+    """`rounds` maps each beat to everyone's figures: {2.0: "rock paper"}."""
+    made = Scene(len(next(iter(rounds.values())).split()), size, **scene)
+    for beat, figures in rounds.items():
+        beats = [beat - tempo * n for n in reversed(range(strokes))]
+        for actor, figure in zip(made.actors, figures.split(), strict=True):
+            actor.plans.append(Plan(beats, Figure(figure), sideways=sideways))
+    return made
+
+
+def alter(actor, delay=0.0, **changes):
+    """Change what the actor does in every round."""
+    actor.plans = [replace(p, beats=[b + delay for b in p.beats], **changes) for p in actor.plans]
+
+
+def save(frames, path, fps=30):
+    writer = VideoWriter(path, fps)
+    for frame in frames:
+        writer.write(frame.time, frame.image)
+    writer.close()
+    return path
+
+
+def watched(reader, frames, players, beats=None, seats="auto", game="ahyoheek", **options):
+    match = Match(game, players, target=None if game == "trinity" else 99)
+    table = Table(reader, Reel(frames), Layout.parse(seats), match.players)
+    rules = Options(watch=WATCH_RECORDING, **options)
+    return list(Referee(match, table, Stage(), rules, []).rounds(beats))
+
+
+def figures(played):
+    return " ".join(figure or "?" for figure in played.throws.values())
+
+
+def faults(played):
+    return {fault.player: fault.kind for fault in played.faults}
+
+
+class Game:
+    """Rendered players who follow the countdown, and a referee for them."""
+
+    def __init__(self, reader, match, seed=0, spoil=lambda frames: frames, **options):
+        people = [player for player in match.players if player != "Computer"]
+        self.scene, self.stage, self.events = Scene(len(people), (960, 540), seed), Stage(), []
+        self.cast = Cast(
+            dict(zip(people, self.scene.actors, strict=True)), match.game.figures, seed
+        )
+        self.truth, self.hearers = [], [self.cast, self._hear]
+        self.reel = Reel(spoil(self.scene.frames(400, fps=20)))
+        table = Table(reader, self.reel, Layout(), people)
+        self.referee = Referee(
+            match, table, self.stage, Options(seed=seed, **options), self.hearers
+        )
+
+    def _hear(self, event):
+        self.events.append(event)
+        if event.kind == "round":
+            self.truth.append(dict(self.cast.thrown))
+
+    def run(self):
+        self.referee.begin()
+        with suppress(Closed):
+            self.referee.run(0)
+        return self.referee.match
