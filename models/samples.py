@@ -15,7 +15,7 @@ from referee.synthetic.render import SKINS, Finish, render
 from referee.synthetic.skeleton import joints, orientation
 from referee.vision.arrays import Floats, Image
 from referee.vision.classifier import CLASSES
-from referee.vision.finder import PRESENT, attempts, distinct
+from referee.vision.finder import PRESENT, attempts, distinct, fit
 from referee.vision.geometry import Window
 from referee.vision.looks import Look, look
 from referee.vision.networks import Networks
@@ -85,6 +85,15 @@ def _jittered(window: Window, rng: Generator) -> Window:
     return Window(window.x + dx, window.y + dy, side, turn, bool(rng.random() < 0.5))
 
 
+def _misfit(picture: Image, points: Floats, palm: float, rng: Generator) -> Iterator[Look]:
+    """The network sometimes takes part of an open hand for a small fist. That is no figure."""
+    x, y = points[rng.choice([0, 1, 2, 5, 9, 13, 17]), :2]
+    window = Window(x, y, palm * rng.uniform(0.9, 1.6), rng.uniform(0, 2 * np.pi))
+    seen = fit(_networks(), picture, window)
+    if seen and seen.palm < 0.68 * palm:
+        yield seen
+
+
 def _without_green(picture: Image, rng: Generator) -> Image:
     """All of one set's hands lie on green cloth, which must not come to mean anything."""
     blue, green, red = cv2.split(picture.astype(np.float32))
@@ -121,8 +130,6 @@ def _view(figure: Figure | None, curled: bool, rng: Generator) -> Floats:
         roll = face + np.clip(rng.normal(0, 30), -62, 62)
     elif figure is Figure.LIZARD:
         roll = rng.choice([90, -90], p=[0.25, 0.75]) + rng.normal(0, 32)
-    elif figure is Figure.ROCK and rng.random() < 0.25:  # from the thumb's side, as a lizard is
-        roll = rng.normal(-90, 20)
     elif figure in (Figure.ROCK, Figure.PAPER) or rng.random() < (0.4 if figure else 0.1):
         roll = rng.uniform(0, 360)
     else:
@@ -132,7 +139,7 @@ def _view(figure: Figure | None, curled: bool, rng: Generator) -> Floats:
     return orientation(roll, pitch, rng.uniform(0, 360))
 
 
-def _rendered_looks(figure: Figure | None, rng: Generator) -> Iterator[Look]:
+def _rendered_looks(figure: Figure | None, rng: Generator) -> Iterator[tuple[Figure | None, Look]]:
     build, palm = random_build(rng), 60
     tone = rng.uniform(0, len(SKINS) - 1)
     skin = [np.interp(tone, range(len(SKINS)), channel) for channel in zip(*SKINS, strict=True)]
@@ -141,7 +148,7 @@ def _rendered_looks(figure: Figure | None, rng: Generator) -> Iterator[Look]:
         (rng.normal(0, 0.6), rng.normal(0, 0.6), rng.uniform(0.3, 1)),
         *rng.uniform([0.35, 0.1, 0], [0.85, 0.65, 0.15]),
     )
-    forearm = (rng.normal(0, 0.4), -1.6, rng.normal(0.3, 0.8))
+    forearm = (rng.normal(0, 0.4), -1.6, rng.normal(0.15, 0.7))
     pose = random_pose(figure, rng, build)
     view = _view(figure, bool(pose.bends.sum(axis=1).min() > 160), rng)
     sprite = render(joints(pose, build), view, palm, build, finish, forearm)
@@ -158,6 +165,8 @@ def _rendered_looks(figure: Figure | None, rng: Generator) -> Iterator[Look]:
             *(int(margin) for margin in (y0, side - y1, x0, side - x1)),
             cv2.BORDER_REPLICATE,
         )
+    if figure in (Figure.PAPER, Figure.SCISSORS, Figure.SPOCK) and rng.random() < 0.6:
+        yield from ((None, seen) for seen in _misfit(picture, sprite.points, palm, rng))
     points = sprite.points.copy()
     if rng.random() < 0.3:  # a first fit often overlooks the thumb, and frames the rest
         points[1:5] = points[5]
@@ -165,7 +174,7 @@ def _rendered_looks(figure: Figure | None, rng: Generator) -> Iterator[Look]:
         seen = look(_networks(), picture, _jittered(Window.framing(points), rng))
         if seen.presence < PRESENT:
             return
-        yield seen
+        yield figure, seen
         points = seen.points
 
 
@@ -173,4 +182,4 @@ def from_rendering(job: tuple[int, int]) -> list[Sample]:
     item, seed = job
     figure = _RENDERED_MIX[item % len(_RENDERED_MIX)]
     looks = _rendered_looks(figure, np.random.default_rng([seed, 1, item]))
-    return [_sample(RENDERED, item, figure, seen) for seen in looks]
+    return [_sample(RENDERED, item, label, seen) for label, seen in looks]

@@ -24,7 +24,7 @@ from referee.vision.classifier import CLASSES, MODEL_FORMAT, Classifier, feature
 _MEMBERS = ((0.1, 1.0), (1.0, 0.5), (0.3, 0.5), (0.6, 0.3))
 _PHOTO_WEIGHT = 0.6  # of a class's photos together, against 1 for its rendered hands
 # The Spocks come from three people, and the lizard-like signs are rounder than a true lizard.
-_PHOTO_WEIGHTS = {Figure.SPOCK: 0.3, Figure.LIZARD: 0.12}
+_PHOTO_WEIGHTS = {Figure.SPOCK: 0.3, Figure.LIZARD: 0.25}
 # Sets that are held out in turn to calibrate on. Every figure keeps some photos in each fold.
 _FOLDS = (
     ("rps-cv", "salute-a", "asl-letters", "finger-counts"),
@@ -97,7 +97,7 @@ def train(samples: Sequence[Sample], seed: int, out: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("photos", type=Path)
-    parser.add_argument("--poses", type=int, default=22_000, help="hands to render")
+    parser.add_argument("--poses", type=int, default=19_800, help="hands to render")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--out", type=Path, default=Path(__file__).with_name("figures.npz"))
     args, start = parser.parse_args(), time.monotonic()

@@ -9,11 +9,13 @@ from referee.judging.naming import Odds, name, pooled
 from referee.rules.figures import Figure
 
 _IN_PLACE = 1.1  # palms: a landed hand rebounds up to 0.7, and a pump rises 1.5 or more
+_REBOUND = 0.65  # palms that a landed fist can climb between readings
 _CALM = 4.0  # palms a second: a rebound reaches 3, a stroke 8 and more
 _RESHAPED = 0.4  # palms of change in a finger's reach: from folded to straight is about 1
 STIRRED = 0.25  # stir that only a stroke gives; a swaying hand stays under 0.15
 _LANDED = 0.55  # of a stroke's peak stir: the fall to this marks the bottom within a frame
 _STIR_LAG = 0.03  # seconds: stir is measured over the frames just before its time
+_LAST_PALM = 0.14  # seconds: a hand that is seen in its place has no longer to fall
 _ROCK_STAYS = 0.22  # seconds: a pumping fist has left again by then
 _RISEN_ROCK_STAYS = 0.55  # seconds: a fist lingers up to 0.35 at the top of its stroke
 _LOOK_BACK = 0.45  # seconds before the first reading in which a landing is looked for
@@ -66,7 +68,10 @@ class Hold:
         """Whether it lasted long enough to be a throw: a pumping fist is not yet rock."""
         until = beat
         if self.figure in (Figure.ROCK, None):
-            stay = _RISEN_ROCK_STAYS if self.rose else _ROCK_STAYS
+            first = self.readings[0]
+            climb = first.place[1] - min(reading.place[1] for reading in self.readings[:4])
+            rose = self.rose or climb > _REBOUND * first.palm
+            stay = _RISEN_ROCK_STAYS if rose else _ROCK_STAYS
             until = max(
                 beat + _ROCK_STAYS, -math.inf if self.moment is None else self.moment + stay
             )
@@ -148,7 +153,9 @@ def _landing(first: Reading, since: float) -> float | None:
     if peak < STIRRED:
         return None
     after = [(time, share) for time, share in stir if time >= -earliest]
+    gap = (stir[-1][0] - stir[0][0]) / max(len(stir) - 1, 1)
+    lag = max(_STIR_LAG, 0.8 * gap)
     for (time, share), (_, following) in pairwise([*after, (math.inf, math.inf)]):
         if share < _LANDED * peak or (following > share and share < 0.8 * peak):
-            return time - _STIR_LAG
-    return min(after[-1][0], 0.15 - earliest)
+            return min(time - lag, first.time + _LAST_PALM)
+    return min(after[-1][0], first.time + _LAST_PALM)

@@ -32,7 +32,8 @@ class Pump:
     landing: float
     top: float  # when the hand was last at the top
     previous: float  # the landing before this one
-    stayed: bool
+    rose: bool  # whether it has gone up again since
+    stayed: bool  # whether it has been down for too long to be pumping still
 
 
 def strokes(velocities: Sequence[Velocity]) -> tuple[list[Stroke], bool]:
@@ -65,7 +66,7 @@ def last_pump(velocities: Sequence[Velocity], any_direction: bool = False) -> Pu
         if again.travel * last.travel > 0 or (last.travel < 0 and not (sideways or any_direction)):
             continue
         period, usual = last.end - down.end, min(abs(rise.travel), abs(again.travel))
-        if not _PERIODS[0] <= period <= _PERIODS[1] or abs(last.travel) < _REBOUND * usual:
+        if not _PERIODS[0] <= period <= _PERIODS[1] or abs(last.travel) < 0.5 * usual:
             continue
         wait = min(max(0.6 * period, 0.27), 0.5)
         risen = sum(
@@ -73,8 +74,9 @@ def last_pump(velocities: Sequence[Velocity], any_direction: bool = False) -> Pu
             for stroke in found[end:]
             if stroke.travel * last.travel < 0 and stroke.start < last.end + wait - 0.1
         )
-        stayed = velocities[-1][0] >= last.end + wait and risen < _REBOUND * abs(again.travel)
-        return Pump(last.end, (again.end + last.start) / 2, down.end, stayed)
+        rose = risen >= _REBOUND * abs(again.travel)
+        stayed = not rose and velocities[-1][0] >= last.end + wait
+        return Pump(last.end, (again.end + last.start) / 2, down.end, rose, stayed)
     return None
 
 

@@ -10,7 +10,7 @@ from referee.rules.figures import Figure
 
 _PATIENCE = 1.0  # seconds past the limit for which a hand is still `late`, and not `missing`
 _UNSURE_PATIENCE = 0.4  # seconds past its deadline for which a still, unclear hand is read on
-_ON_THE_BEAT = 0.35  # seconds before the beat from which a fist's landing is a throw
+_PAUSE = 0.15  # seconds past the deadline after which a fist that leaves is just being lowered
 
 
 @dataclass(frozen=True)
@@ -76,15 +76,15 @@ def _throw(held: Sequence[Hold], beat: float, deadline: float, now: float) -> Th
             return Throw(formed[0].figure, formed[0].moment, FaultKind.LATE)
         return Throw(None, hold.moment, FaultKind.UNREADABLE, now < deadline + _UNSURE_PATIENCE)
     throw = Throw(hold.figure, hold.moment)
-    # A fist that never landed is only waiting, if it then moves off.
-    landed = hold.landing is not None and hold.landing >= beat - _ON_THE_BEAT
-    if hold.figure is Figure.ROCK and not landed and hold.readings[-1].time < deadline + 0.2:
-        gone = not any(h.in_place_of(hold) for h in later)
-        if gone and hold.readings[-1].time < now:
-            thrown = [h for h in later if h in settled and h.figure]
-            if thrown:
-                return Throw(thrown[0].figure, thrown[0].moment, FaultKind.LATE)
-            return replace(throw, open=now < deadline + _UNSURE_PATIENCE)
+    # A fist that moves off this soon may only have paused on its way to a late throw.
+    left = hold.readings[-1].time
+    if hold.figure is Figure.ROCK and left < min(now, deadline + _PAUSE):
+        in_place = later and later[0].in_place_of(hold)
+        thrown = [h for h in later if h in settled and h.figure not in (None, Figure.ROCK)]
+        if thrown and not in_place:
+            return Throw(thrown[0].figure, thrown[0].moment, FaultKind.LATE)
+        if not in_place:
+            return replace(throw, open=now < left + _UNSURE_PATIENCE)
     return _after_settling(throw, hold, later, beat, now)
 
 
@@ -121,6 +121,10 @@ def _not_in_time(
     earlier = (other.readings[-1] for other in held[: held.index(hold)])
     reshaped = any(hold.readings[0].reshaped_from(reading) for reading in earlier)
     moved = hold.moment if reshaped else hold.landing
-    if moved is not None and moved > deadline:
+    # Nor is a hand accused that lay still and could never be read: its landmarks only wandered.
+    plainly = (
+        figure or any(other.figure for other in held if len(other.readings) > 1) or not settled
+    )
+    if moved is not None and moved > deadline and plainly:
         return Throw(figure, hold.moment, FaultKind.LATE, open=figure is None)
     return Throw(None, hold.landing, FaultKind.UNREADABLE, open=figure is None)

@@ -237,7 +237,7 @@ class Kiosk:
 
     def _play(self) -> State:
         scribe = Scribe(self._history, self.match.record, self._key)
-        referee, self._key = self._referee(self.match, [*self._hearers, scribe]), None
+        referee, self._key = self._referee(self.match, [scribe, *self._hearers]), None
         referee.begin()
         try:
             while not self.match.finished:

@@ -127,7 +127,7 @@ class Venue:
 
     def measure_delay(self, tempo: float) -> float | None:
         """Seconds from beat to picture over a few throws; None if no hand landed on them."""
-        match = Match("classic", ["You", "Computer"], target=99)
+        match = Match("classic", ["You", "Computer"], target=3 * _PRACTICE_THROWS)
         table = Table(self._reader, self._reel, Layout(), ["You"])
         title = f"3 of 3: pump and throw with the beat, {_PRACTICE_THROWS} times"
         referee = Referee(match, table, self._stage, Options(tempo, title=title), [])

@@ -1,83 +1,69 @@
 """Listens for the players' own beat, and tells a throw from waving, nodding and talking."""
 
 import math
-from collections import deque
 from collections.abc import Mapping, Sequence
 
 from referee.judging.naming import name
-from referee.judging.strokes import MEMORY, Pump, Velocity, group_beat, last_pump
+from referee.judging.strokes import MEMORY, Pump, group_beat, last_pump
 from referee.match.table import Table
 from referee.rules.figures import FIVE, Figure
+from referee.vision.flow import Flow
 from referee.vision.frames import Frame
 from referee.vision.geometry import Box
-from referee.vision.motion import Flow
 from referee.vision.reader import Hand
 
 _WRIST_TRAVEL = 0.6  # palms: a pump lifts the wrist by 1.3 or more, and a nod leaves it put
 _FIST = 1.3  # palms: the reach of a folded finger stays below this
 _PUMPERS = 1 / 3  # of the players must pump; the others may just show their figure
-_IN_STEP = 0.3  # seconds from the group's beat
+_IN_STEP = 0.2  # seconds from the group's beat
 
 
 class Listener:
     def __init__(self, table: Table) -> None:
-        self._table, self._flow = table, Flow()
-        self._zones: list[Box] = []
-        self._velocities: list[deque[Velocity]] = []
+        self._table, self._flow = table, Flow(MEMORY)
         self._heard = self._spent = -math.inf
-        self._pumps: list[tuple[Box, Pump]] = []
-
-    @property
-    def pumping(self) -> bool:
-        """Whether a throw may be coming, so that the machine should be kept free for it."""
-        return bool(self._pumps)
+        self.pumping = False  # whether a throw may be coming, for which to keep the machine free
 
     def skip(self, until: float) -> None:
         """Forget all movement up to this moment."""
         self._heard = self._spent = max(until, self._heard)
-        self._zones, self._pumps = [], []
+        self._flow, self.pumping = Flow(MEMORY), False
 
     def hear(self, frame: Frame) -> float | None:
         """Take in the movement up to this frame. Gives a beat when a pump has stayed down."""
-        table = self._table
-        table.fit(frame)
-        if self._zones != table.seating.zones():
-            self._zones, self._flow = table.seating.zones(), Flow()
-            self._velocities = [deque() for _ in self._zones]
-        for exposure in table.reel.between(self._heard + 1e-6, frame.time):
-            speeds = self._flow.velocities(exposure, self._zones, table.seating.width)
-            for history, (x, y) in zip(self._velocities, speeds, strict=True):
-                history.append((exposure.time, x, y))
-                while history[0][0] < exposure.time - MEMORY:
-                    history.popleft()
-            self._heard = exposure.time
-        from_above = table.seating.layout.kind == "circle"
-        found = (last_pump(list(history), from_above) for history in self._velocities)
-        self._pumps = [
-            (zone, pump)
-            for zone, pump in zip(self._zones, found, strict=True)
-            if pump and pump.landing > max(self._spent, frame.time - 1.2)
-        ]
-        beat = group_beat([pump for _, pump in self._pumps], frame.time)
+        self._take_in(frame.time)
+        found = map(self._pump_in, self._table.seating.zones())
+        recent = max(self._spent, frame.time - 1.2)
+        pumps = [pump for pump in found if pump and pump.landing > recent]
+        beat, self.pumping = group_beat(pumps, frame.time), bool(pumps)
         if beat is not None:
-            self._spent = beat + 0.15
+            self._spent = beat + 0.1
         return beat
 
     def is_throw(self, beat: float, hands: Mapping[str, Hand], in_play: Sequence[str]) -> bool:
-        """Whether enough of these hands made the pump that was last heard."""
-        needed = math.ceil(len(in_play) * _PUMPERS)
-        for hand in hands.values():
-            reach = hand.box.grown(hand.palm / 2)
-            near = [
-                pump
-                for zone, pump in self._pumps
-                if abs(pump.landing - beat) < _IN_STEP and _touch(zone, reach)
-            ]
-            if near and self._pumped(hand, min(near, key=lambda pump: abs(pump.landing - beat))):
-                needed -= 1
+        """Whether enough hands themselves pumped and stayed down: a sleeve can seem to."""
+        table, needed = self._table, math.ceil(len(in_play) * _PUMPERS)
+        self._take_in(min(table.reel.now(), beat + 0.55))
+        for player, hand in hands.items():
+            (x, y), palm = hand.centre, hand.palm
+            lane = Box(x - 2.2 * palm, y - 4 * palm, 4.4 * palm, 6.2 * palm)
+            if table.seating.layout.kind == "grid":
+                lane = table.seating.box(table.players.index(player))
+            pump = self._pump_in(lane)
+            if pump and not pump.rose and abs(pump.landing - beat) < _IN_STEP:
+                needed -= self._pumped(hand, pump)
             if needed == 0:
                 return True
         return False
+
+    def _take_in(self, until: float) -> None:
+        for exposure in self._table.reel.between(self._heard + 1e-6, until):
+            self._flow.add(exposure)
+            self._heard = exposure.time
+
+    def _pump_in(self, box: Box) -> Pump | None:
+        seating = self._table.seating
+        return last_pump(self._flow.velocities(box, seating.width), seating.layout.kind == "circle")
 
     def _pumped(self, hand: Hand, pump: Pump) -> bool:
         reader, reel = self._table.reader, self._table.reel
@@ -94,8 +80,3 @@ class Listener:
 def _is_open(hand: Hand) -> bool:
     fingers_out = hand.looks[0].openness.max() > _FIST
     return bool(fingers_out) and name(hand.odds, FIVE)[0] is not Figure.ROCK
-
-
-def _touch(one: Box, other: Box) -> bool:
-    (x, y), (u, v) = one.centre, other.centre
-    return 2 * abs(x - u) < one.width + other.width and 2 * abs(y - v) < one.height + other.height

@@ -1,6 +1,7 @@
 """The one loop from frames to events: wait, count down or listen, judge, score, show."""
 
 import random
+import statistics
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -146,7 +147,8 @@ class Referee:
                 judged = self._judge_heard(beat)
                 if judged:
                     landings = sorted(m for m in judged.moments.values() if abs(m - beat) < 0.2)
-                    time = landings[(len(landings) - 1) // 2] if landings else beat
+                    # Strokes end a little before the landing, and stir a little after.
+                    time = (beat + statistics.median_low(landings or [beat])) / 2
                     self._listener.skip(judged.time - 0.2)
                     return self._score(judged, time, locked)
             elif self.now >= self._free - 1 or self._view.phase is Phase.READY:
@@ -292,10 +294,10 @@ class Referee:
 
     def _announce(self, played: Round, time: float) -> None:
         self._free = time + _SHOWN[played.status]
-        self.show(Phase.RESULT)
         entry = record.round_record(self.match.game, played)
         in_play = list(played.standing.in_play)
         self.emit("round", number=len(self.match.rounds), round=entry, in_play=in_play)
+        self.show(Phase.RESULT)  # after the hearers, so that a call that was seen has been saved
 
     def _offer_replay(self) -> None:
         """After a foul, the replay follows the call by itself."""

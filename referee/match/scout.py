@@ -47,6 +47,10 @@ class Track:
         """Whether it has just made a stroke. One glimpse, and then nothing, does not count."""
         return self.stroke > STIRRED and not (self.lost and len(self.sightings) < 2)
 
+    @property
+    def well_seen(self) -> bool:
+        return any(hand.is_clear for _, hand in self.sightings)
+
     def plainly_thrown(self, frame: Frame) -> bool:
         return self.seen == frame.time and self.stroke >= _PLAINLY_THROWN and self.hand.is_clear
 
@@ -75,7 +79,9 @@ class Scout:
         self._seat(frame, in_play, done)
         if search:
             doubtful = [s for s in in_play if s not in done and not self._has_thrown(s, frame)]
-            self._search(frame, self._where_it_moved(frame, doubtful))
+            self._search(
+                frame, self._where_it_moved(frame, doubtful) + self._wider(frame, doubtful)
+            )
             self._seat(frame, in_play, done)
             empty = [s for s in in_play if s not in self.seated and s not in done]
             if empty:
@@ -154,6 +160,12 @@ class Scout:
             jobs += [(window, cell) for window in windows[:most]]
         return jobs
 
+    def _wider(self, frame: Frame, seats: Sequence[int]) -> list[_Job]:
+        """Windows round the unclear hands that have just been found, which may be part of one."""
+        tracks = [self.seated[seat] for seat in seats if seat in self.seated]
+        fresh = (t.hand for t in tracks if t.seen == frame.time and len(t.sightings) in (1, 2, 4))
+        return [(Window(*h.centre, 7.5 * h.palm), None) for h in fresh if not h.is_clear]
+
     def _sweeps(self, seats: Sequence[int]) -> list[_Job]:
         """The next few windows of each empty seat's endless sweep, taking turns."""
         jobs: list[_Job] = []
@@ -176,7 +188,10 @@ class Scout:
             *(Window(*box.centre, short * 1.4, n * math.pi / 2) for n in (1, 2, 3)),
             *box.tiles(max(short / 2.4, long / 5))[:20],
         ]
-        return [(window, cell) for window in windows]
+        jobs: list[_Job] = [(window, cell) for window in windows]
+        if cell:  # the hand may have reached across its border
+            jobs.insert(2, (Window(*box.centre, 1.9 * box.width), None))
+        return jobs
 
     def _search(self, frame: Frame, jobs: Sequence[_Job]) -> None:
         known = [t.hand for t in self.tracks if t.seen == frame.time and t.hand.is_clear]
@@ -220,7 +235,7 @@ class Scout:
                 return False
         if any(t.seen < track.sightings[0][0] and _in_one_column(hand, t.hand) for t in kept):
             return False
-        if any(_lies_under(track, other) for other in others):
+        if any(_lies_under(track, other) or hand.is_part_of(other.hand) for other in others):
             return False
         if track.earlier > STIRRED or layout.kind == "circle" or layout.rows > 1:
             return True

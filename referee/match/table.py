@@ -69,6 +69,13 @@ class Judged:
         return "turn your hand so the fingers show"
 
 
+def _trusted(hand: Hand, adaptation: Adaptation | None) -> list[float]:
+    """The hand's odds, less the doubt that it is a hand at all."""
+    odds = softmax(adaptation.scores(hand) if adaptation else hand.scores)
+    trust = min((hand.looks[0].presence - 0.55) / 0.3, 1)
+    return [*(odds[:-1] * trust).tolist(), 1 - trust * (1 - float(odds[-1]))]
+
+
 class Table:
     def __init__(
         self,
@@ -129,7 +136,11 @@ class Table:
             verdict, hints = judge(traces, terms, frame.time), []
             closed = self._seats([p for p, throw in verdict.throws.items() if not throw.open])
             # A hand that lay still may be the palm on which a late throw is about to land.
-            done = [seat for seat in closed if seat in scout.seated and scout.seated[seat].active]
+            done = [
+                seat
+                for seat in closed
+                if (t := scout.seated.get(seat)) and t.active and t.well_seen
+            ]
             if len(frames) == 3 and not worth_going_on(self._hands(scout, frame.time)):
                 return None
             if frame.time >= verdict.due - 0.02:
@@ -210,7 +221,7 @@ class Table:
             arrival = [exposure for exposure in exposures if time - 0.35 < exposure.time <= time]
             reading = Reading(
                 time,
-                softmax(adaptation.scores(hand)).tolist() if adaptation else hand.odds,
+                _trusted(hand, adaptation),
                 hand.centre,
                 hand.palm,
                 hand.looks[0].openness.tolist(),

@@ -52,8 +52,8 @@ def _thumb_over(rng: Generator, finger: Floats) -> Floats:
 def _rock(rng: Generator, build: Build) -> Pose:
     bends, spreads = _bends(rng, ()), _TOGETHER + rng.normal(0, 2, 4)
     if rng.random() < 0.3:  # a lazy fist, curled tight but barely bent at the knuckles
-        bends[:, 0] = rng.uniform(25, 60) + np.arange(4) * rng.uniform(0, 8)
-        bends[:, 1:] = [rng.uniform(80, 110), rng.uniform(40, 70)]
+        bends[:, 0] = rng.uniform(30, 60) + np.arange(4) * rng.uniform(0, 8)
+        bends[:, 1:] = [rng.uniform(86, 110), rng.uniform(40, 70)]
     hand = fingers(bends, spreads, build)
     tips = (
         _thumb_over(rng, hand[INDEX]),
@@ -61,7 +61,6 @@ def _rock(rng: Generator, build: Build) -> Pose:
         _near(rng, hand[INDEX, 1], 0.18, rng.uniform(-0.1, 0.1), -0.05),
         _near(rng, hand[INDEX, 2], 0.17, 0.05, 0),
         _near(rng, hand[INDEX, 0], 0.16, 0.1, 0.2),
-        _near(rng, hand[INDEX, 1], 0.2, rng.uniform(0, 0.15), rng.uniform(0, 0.15)),
     )
     return Pose(bends, spreads, tips[rng.integers(len(tips))])
 

@@ -15,6 +15,7 @@ from referee.vision.networks import Networks
 
 PRESENT = 0.6  # the presence below which a close look has lost its hand
 _CERTAIN = 0.9  # asked of finds that only the last resorts made, which also turn up furniture
+_LEAST_PALM = 11  # pixels: anything smaller is grain or cloth
 _SEARCH_PIXELS = 320  # above the palm network's 192, for the landmarks that follow it
 _SETTLED = 0.13  # of a window's side: a fit that moves its window less needs no second look
 _SAME_HAND = 0.45  # palms between two fits' joints; two touching hands are over 0.7 apart
@@ -36,7 +37,7 @@ def fit(networks: Networks, picture: Image, window: Window, tries: int = 3) -> L
         if seen.presence >= PRESENT and _drift(window, better) < _SETTLED:
             break
         window = better.varied(mirrored=window.mirrored)
-    return seen if seen.presence >= PRESENT else None
+    return seen if seen.presence >= PRESENT and seen.palm >= _LEAST_PALM else None
 
 
 def same_hand(one: Floats, other: Floats, palm: float) -> bool:

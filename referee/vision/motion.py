@@ -1,4 +1,4 @@
-"""What frame-to-frame change says: where to search, when a hand arrived, and which way."""
+"""What frame-to-frame change says: where to search, when a hand arrived, and from where."""
 
 from collections.abc import Sequence
 
@@ -6,14 +6,11 @@ import cv2
 import numpy as np
 
 from referee.vision.arrays import Floats, Image
-from referee.vision.frames import shrunk
 from referee.vision.geometry import Box, Window
 from referee.vision.reel import Exposure
 
 _CONTRAST = (8.0, 40.0)  # grey levels of change that count in full, for a faint and a clear hand
 _LEAST_SPOT = 12  # changed pixels; a 50 px hand at 1080p leaves about 100
-_FLOW_PIXELS = 320 * 180
-_LEAST_MOVERS = 0.002  # of a zone's pixels: fewer changed ones are noise
 
 
 def _part(box: Box, grey: Image, scale: float) -> tuple[slice, slice]:
@@ -81,35 +78,3 @@ def spots(exposures: Sequence[Exposure], within: Box, width: int) -> list[Window
             side = max(min(1.7 * min(w, h), 1.2 * max(w, h)), 0.15 * min(grey.shape)) / scale
             found += [(area / (n + 1), tile) for n, tile in enumerate(box.tiles(side)[:4])]
     return [window for _, window in sorted(found, key=lambda item: -item[0])]
-
-
-class Flow:
-    """The velocity of whatever moves in each of some parts of the picture."""
-
-    def __init__(self) -> None:
-        self._flow = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_ULTRAFAST)
-        self._flow.setFinestScale(1)
-        self._last: tuple[float, Image] | None = None
-
-    def velocities(
-        self, exposure: Exposure, zones: Sequence[Box], width: int
-    ) -> list[tuple[float, float]]:
-        """In picture heights a second, since the exposure before."""
-        grey, last = shrunk(exposure.grey, _FLOW_PIXELS), self._last
-        self._last = exposure.time, grey
-        comparable = last and last[1].shape == grey.shape and min(grey.shape) >= 32
-        if not last or not comparable or not exposure.changed.any():
-            return [(0.0, 0.0)] * len(zones)
-        flow = self._flow.calc(last[1], grey, None)  # type: ignore[call-overload]
-        weight = cv2.resize(exposure.changed, grey.shape[::-1]).astype(np.float32)
-        unit = 1 / (len(grey) * (exposure.time - last[0]))
-        result = []
-        for zone in zones:
-            part = _part(zone, grey, grey.shape[1] / width)
-            own = weight[part]
-            if cv2.countNonZero(own) < _LEAST_MOVERS * own.size + 3:
-                result.append((0.0, 0.0))
-                continue
-            x, y = np.einsum("ij,ijk->k", own, flow[part]) * unit / own.sum()
-            result.append((float(x), float(y)))
-        return result

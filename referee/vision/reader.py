@@ -29,6 +29,7 @@ _PALM_JOINTS = [0, 5, 9, 13, 17]
 _VARIATIONS = ((1.1, 0.2, True), (1.3, -0.2, False), (0.92, -0.25, True), (1.45, 0.3, True))
 _BEYOND_DOUBT = 0.97  # odds on which two looks must agree for the rest to be spared
 _STEADY = 0.7  # mean presence over all looks; folds of cloth pass one look but not the next
+_WELL_SEEN = 0.93  # presence: whole hands score above it, and a wrist taken for a fist below
 _WORTH_KEEPING = 0.6  # odds below which a photo is searched again in a costlier way
 
 
@@ -64,11 +65,17 @@ class Hand:
     @property
     def is_clear(self) -> bool:
         """Whether it plainly shows a figure. If not, the landmarks may just fit it badly."""
-        return max(self.odds[:-1]) >= _WORTH_KEEPING
+        return max(self.odds[:-1]) >= _WORTH_KEEPING and self.looks[0].presence >= _WELL_SEEN
 
     @property
     def window(self) -> Window:
         return Window.framing(self.points)
+
+    def is_part_of(self, other: "Hand") -> bool:
+        """Whether this is a smaller, worse fit to the other's wrist or palm."""
+        near = min(math.dist(self.centre, point) for point in other.points[[0, 9]])
+        worse = self.looks[0].presence < other.looks[0].presence
+        return worse and self.palm < 0.85 * other.palm and near < 0.9 * other.palm
 
     def overlaps(self, points: Floats) -> bool:
         return finder.same_hand(self.points, points, self.palm)
@@ -138,6 +145,7 @@ class Reader:
                 sure = any(max(hand.odds) >= _WORTH_KEEPING for hand in hands)
                 if sure or (hands and stage >= 3):
                     break
+        hands = [hand for hand in hands if not any(hand.is_part_of(other) for other in hands)]
         return sorted(hands, key=lambda hand: -hand.box.width * hand.box.height)
 
     @contextmanager

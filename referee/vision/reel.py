@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from referee.vision.arrays import Image
-from referee.vision.frames import Frame, changed_pixels, small_grey
+from referee.vision.frames import Frame, changed_pixels, denoised, small_grey
 
 KEPT = 2.6  # seconds: three slow strokes and a hold
 _KEPT_WHOLE = 0.9  # seconds for which every frame keeps its colour picture
@@ -89,7 +89,7 @@ class Reel:
         changed = changed_pixels(before.grey if before else grey, grey)
         self._exposures = [
             *self._thinned(old, frame.time),
-            Exposure(frame.time, grey, changed, frame),
+            Exposure(frame.time, grey, changed, denoised(frame, grey)),
         ]
 
     def _thinned(self, exposures: list[Exposure], now: float) -> Iterator[Exposure]:

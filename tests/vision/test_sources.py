@@ -15,7 +15,7 @@ from referee.vision.camera import Camera, Health
 from referee.vision.frames import Frame, Trouble
 from referee.vision.reel import Reel
 from referee.vision.video import Video
-from tests.scenes import figures, watched
+from tests.scenes import figures, save, watched
 
 needs_ffmpeg = pytest.mark.skipif(not shutil.which("ffmpeg"), reason="ffmpeg makes these files")
 NOISE = np.random.default_rng(0).integers(0, 255, (8, 48, 64, 3), np.uint8)
@@ -37,7 +37,10 @@ def convert(source, target, *options, before=()):
         ("browser.webm", "-c:v libvpx -deadline realtime -b:v 1M -live 1"),
         ("uneven.mp4", r"-vf select=not(between(mod(n\,9)\,1\,2))*(lt(t\,3)+mod(n\,2)) -vsync vfr"),
         ("portrait.mp4", "-vf pad=iw:1518:0:500 -preset ultrafast"),
-        ("dim.mp4", "-vf lutyuv=y=16+val/5,noise=alls=7:allf=t -preset ultrafast"),
+        (
+            "dim.mp4",
+            "-vf lutrgb=r=val/3:g=val/3:b=val/3,format=yuv420p,noise=alls=6:allf=t -preset ultrafast",
+        ),
     ],
 )
 def test_files_as_people_have_them_give_the_clean_result(
@@ -113,11 +116,12 @@ def test_a_frozen_or_covered_picture_is_noticed_and_so_is_its_end(picture, troub
     assert health.check(3.1, NOISE[1]) is None
 
 
-def test_a_stream_url_gives_frames(duel_video):
-    handler = partial(SimpleHTTPRequestHandler, directory=duel_video.parent)
+def test_a_stream_url_gives_frames(duel_video, tmp_path):
+    save(itertools.islice(Video(duel_video).frames(), 20), tmp_path / "stream.mkv")
+    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        address = f"http://127.0.0.1:{server.server_port}/{duel_video.name}"
+        address = f"http://127.0.0.1:{server.server_port}/stream.mkv"
         frames = Camera(address).frames(reconnect=False)
         first = list(itertools.islice(frames, 3))
         frames.close()

@@ -1,0 +1,102 @@
+"""Real clips played as a 720p camera into a real window: time to the verdict, frame rate, idling.
+
+xvfb-run -s "-screen 0 1920x1080x24" python -m benchmarks.live UNSEEN/clips CLIPS.json
+"""
+
+import argparse
+import os
+import tempfile
+import time
+from contextlib import closing
+from pathlib import Path
+
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # as the command does
+
+import numpy as np
+
+from benchmarks.party import Party
+from benchmarks.report import table
+from benchmarks.tables import marks
+from benchmarks.tiles import GRIDS, Clip, beats, deal, load_clips, table_frames
+from referee import Match
+from referee.cli.kiosk import error_log
+from referee.match.loop import Options, Referee
+from referee.match.stage import MatchView, Phase, Stage
+from referee.match.table import Table
+from referee.screen.window import Display, Window
+from referee.store.history import History
+from referee.synthetic.scene import Scene
+from referee.vision.frames import Frame
+from referee.vision.reader import Reader
+from referee.vision.reel import LiveReel
+from referee.vision.seats import Layout
+from referee.vision.video import paced
+
+_ROUNDS = 12
+_IDLE_SECONDS = 15
+
+
+def match_row(reader: Reader, clips: list[Clip], players: int) -> tuple[object, ...]:
+    dealt, match = deal(clips, players, _ROUNDS), Match("ahyoheek", players, target=999)
+    for tiles in deal(clips, players, 4):  # decodes the clips before the clock starts
+        next(table_frames([tiles], (1280, 720)))
+    reel, stage = LiveReel(paced(table_frames(dealt, (1280, 720)))), Stage(watched=True)
+    seats = Table(reader, reel, Layout("grid", *GRIDS[players]), match.players)
+    referee, window = Referee(match, seats, stage, Options(), []), Window(Display())
+    drawn, called = [], {}
+
+    def on_drawn(view: object) -> None:
+        drawn.append(time.perf_counter())
+        if isinstance(view, MatchView) and view.phase is Phase.RESULT:
+            called.setdefault(view.last.time, reel.now())
+
+    def job() -> None:
+        for beat in beats(_ROUNDS):
+            referee.rest(beat - 0.1)
+            referee.round_at(beat)
+        referee.rest(referee.now + 0.3)
+
+    window.on_drawn = on_drawn
+    referee.begin()
+    window.run(stage, reel, job)
+    window.close()
+    waits, gaps = [at - beat for beat, at in called.items()], np.diff(drawn[5:])
+    counts = marks(dealt, match.record()["rounds"])
+    return (
+        players,
+        *(f"{wait:.2f}" for wait in np.percentile(waits, [50, 95])),
+        f"{1 / gaps.mean():.0f}",
+        f"{np.mean(gaps <= 0.05):.1%}",
+        f"{counts['right']}/{players * _ROUNDS}",
+        counts["wrong"],
+    )
+
+
+def idle_share(reader: Reader) -> float:
+    """Of one core, at the attract screen at 1080p, before an empty room with sensor noise."""
+    scene, rng = Scene(2), np.random.default_rng(0)
+    for actor in scene.actors:
+        actor.present = False
+    rooms = [scene.picture(0) + rng.integers(0, 6, (720, 1280, 3), np.uint8) for _ in range(4)]
+    reel = LiveReel(paced(Frame(n / 30, rooms[n % 4]) for n in range(30 * _IDLE_SECONDS)))
+    party, window = Party([]), Window(Display((1920, 1080)))
+    with tempfile.TemporaryDirectory() as work, closing(History(Path(work), print)) as history:
+        kiosk, start = party.kiosk(reader, reel, Path(work), history), time.process_time()
+        window.run(party.stage, reel, kiosk.run, error_log(Path(work)))
+    return (time.process_time() - start) / _IDLE_SECONDS
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("clips", type=Path)
+    parser.add_argument("truth", type=Path)
+    args = parser.parse_args()
+    clips = load_clips(args.clips, args.truth)
+    with Reader() as reader:
+        header = ("players", "median s", "95th s", "fps", "frames within 50 ms", "right", "wrong")
+        table(header, [match_row(reader, clips, players) for players in (4, 8)])
+        print(f"The idle kiosk uses {idle_share(reader):.0%} of one core.")
+
+
+if __name__ == "__main__":
+    main()

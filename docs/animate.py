@@ -1,0 +1,33 @@
+"""Makes the README's animation from a demo match: `uv run python docs/animate.py`."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from PIL import Image
+
+from referee import Match
+from referee.match.loop import Options, Referee
+from referee.match.stage import Closed, Stage
+from referee.match.table import Table
+from referee.screen.scenes import rendered
+from referee.synthetic.cast import Cast
+from referee.synthetic.scene import Scene
+from referee.vision.reader import Reader
+from referee.vision.reel import Reel
+from referee.vision.seats import Layout
+
+FPS, SEED = 15, 1
+match, stage = Match("ahyoheek", ["Sam", "Julie", "Abe", "Kim"], target=2), Stage()
+scene, screens = Scene(4, seed=SEED), []
+reel = Reel(scene.frames(9.4, FPS))
+reel.taps.append(lambda frame: screens.append(rendered(stage.view, frame, (720, 405))))
+cast = Cast(dict(zip(match.players, scene.actors, strict=True)), match.game.figures, SEED)
+with Reader() as reader, suppress(Closed):
+    referee = Referee(match, Table(reader, reel, Layout(), match.players), stage, Options(), [cast])
+    referee.begin()
+    referee.run(0)
+pictures = [Image.fromarray(screen[..., ::-1]) for screen in screens[FPS // 2 :]]
+palette = pictures[3 * FPS].quantize(255)
+first, *rest = (picture.quantize(palette=palette, dither=Image.Dither.NONE) for picture in pictures)
+path = Path(__file__).with_name("demo.gif")
+first.save(path, save_all=True, append_images=rest, duration=1000 // FPS, loop=0)
