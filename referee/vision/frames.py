@@ -1,7 +1,7 @@
 """A frame, and what moved in it."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum
 
 import cv2
@@ -12,7 +12,7 @@ from referee.vision.arrays import Image
 MOST_PIXELS = 1920 * 1080  # larger frames cost memory and show no more of a hand
 _GREY_PIXELS = 480 * 270  # a 70 px hand at 1080p is still 17 px here
 _DIM = 70  # mean grey level
-_GRAINY = 2.5  # grey levels from a pixel to its neighbours; a clean picture has about 1
+_GRAINY = 0.045  # of the mean level, from a pixel to its neighbours; a clean picture has 0.01
 _LEAST_CHANGE = (3, 11)  # grey levels that count as change, in a dim picture and a bright one
 
 
@@ -45,17 +45,18 @@ def small_grey(image: Image) -> Image:
     return shrunk(cv2.cvtColor(image, cv2.COLOR_BGR2GRAY), _GREY_PIXELS)
 
 
-def denoised(frame: Frame, grey: Image) -> Frame:
-    """A dim, grainy frame smoothed, since brightening its hands would brighten the grain too."""
-    if grey[::8, ::8].mean() > _DIM:
-        return frame
-    sample = frame.image[::16, :, 1].astype(np.int16)
-    grain = float(np.mean(np.abs(np.diff(sample, n=2, axis=1)))) if sample.shape[1] > 2 else 0
-    if grain < _GRAINY:
-        return frame
-    light, *colour = cv2.split(cv2.cvtColor(frame.image, cv2.COLOR_BGR2YCrCb))
-    planes = [cv2.GaussianBlur(light, (5, 5), 1.1), *(cv2.blur(c, (9, 9)) for c in colour)]
-    return replace(frame, image=cv2.cvtColor(cv2.merge(planes), cv2.COLOR_YCrCb2BGR))
+def denoised(image: Image) -> Image:
+    """A dim, grainy image smoothed, since brightening its hands would brighten the grain too."""
+    rows = image[::16].astype(np.int16)
+    level = float(rows.mean())
+    if level > _DIM or image.shape[1] < 3:
+        return image
+    # Edges are capped, so that detail does not pass for grain.
+    if np.minimum(np.abs(np.diff(rows, n=2, axis=1)), 12).mean() < _GRAINY * level:
+        return image
+    light, *colour = cv2.split(cv2.cvtColor(image, cv2.COLOR_BGR2YCrCb))
+    planes = [cv2.GaussianBlur(light, (7, 7), 1.5), *(cv2.blur(c, (7, 7)) for c in colour)]
+    return cv2.cvtColor(cv2.merge(planes), cv2.COLOR_YCrCb2BGR)
 
 
 def changed_pixels(before: Image, after: Image) -> Image:

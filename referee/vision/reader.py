@@ -16,6 +16,7 @@ import numpy as np
 from referee.vision import finder
 from referee.vision.arrays import Floats, Image
 from referee.vision.classifier import features, load_classifier, softmax
+from referee.vision.frames import denoised
 from referee.vision.geometry import Box, Window
 from referee.vision.looks import Look, look
 from referee.vision.networks import Networks
@@ -135,6 +136,15 @@ class Reader:
 
     def photo(self, picture: Image) -> list[Hand]:
         """Every hand in a still picture, largest first, with as many looks as each needs."""
+        hands = self._hands_in(picture)
+        if (
+            not any(hand.is_clear for hand in hands)
+            and (smooth := denoised(picture)) is not picture
+        ):
+            hands = self._hands_in(smooth) or hands
+        return hands
+
+    def _hands_in(self, picture: Image) -> list[Hand]:
         hands: list[Hand] = []
         with self._networks() as networks:
             for stage, found in enumerate(finder.attempts(networks, picture)):

@@ -89,7 +89,7 @@ class Reel:
         changed = changed_pixels(before.grey if before else grey, grey)
         self._exposures = [
             *self._thinned(old, frame.time),
-            Exposure(frame.time, grey, changed, denoised(frame, grey)),
+            Exposure(frame.time, grey, changed, replace(frame, image=denoised(frame.image))),
         ]
 
     def _thinned(self, exposures: list[Exposure], now: float) -> Iterator[Exposure]:

@@ -15,7 +15,7 @@ from referee.synthetic.skeleton import Build, joints, orientation
 
 def hand(pose, turn=10, roll=0, size=(360, 480)):
     pose = model_pose(pose) if isinstance(pose, Figure) else pose
-    picture = np.full((*size, 3), (120, 110, 90), np.uint8)
+    picture = np.full((*size, 3), (225, 215, 205), np.uint8)
     view = orientation(roll, 0, turn)
     render(joints(pose, Build()), view, 90, Build(), Finish(SKINS[2])).paste(picture, 150, 180)
     return Image.fromarray(picture[..., ::-1])
