@@ -10,7 +10,7 @@ import time
 from contextlib import closing
 from pathlib import Path
 
-os.environ["OPENBLAS_NUM_THREADS"] = "1"  # as the command does
+os.environ.update(OPENBLAS_NUM_THREADS="1", OPENCV_FOR_THREADS_NUM="1")  # as the command does
 
 import numpy as np
 
@@ -52,6 +52,8 @@ def match_row(reader: Reader, clips: list[Clip], players: int) -> tuple[object, 
 
     def job() -> None:
         for beat in beats(_ROUNDS):
+            referee.rest(beat - 2)
+            seats.glance(referee.tick(), match.players)  # as before every countdown
             referee.rest(beat - 0.1)
             referee.round_at(beat)
         referee.rest(referee.now + 0.3)

@@ -54,6 +54,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("clips", type=Path)
     parser.add_argument("truth", type=Path)
+    parser.add_argument("--long", action="store_true", help="also a video ten times as long")
     args, rows = parser.parse_args(), []
     dealt = deal(load_clips(args.clips, args.truth), 8, 8)
     with tempfile.TemporaryDirectory() as work:
@@ -69,7 +70,7 @@ def main() -> None:
             ("watch --beats", video, beats(8), 1),
             ("watch", video, None, 1),
             ("watch --beats, ten times as long", long, beats(80), 10),
-        ):
+        )[: 2 + args.long]:
             seconds, memory, out = measured(watch_command(file, 8, known))
             counts = marks(dealt * times, json.loads(out)["rounds"])
             speeds = (f"{times * length / seconds:.1f}" for length in (stock, 8 * ROUND))

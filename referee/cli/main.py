@@ -93,6 +93,7 @@ def _silence_libraries() -> None:
 def run() -> NoReturn:
     # The arrays are small, and the cores are better spent on the hand networks.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
     if not os.environ.get("REFEREE_DEBUG"):
         import logging
         import warnings

@@ -1,6 +1,5 @@
 """Referee a recording, as fast as possible and with no window."""
 
-import bisect
 import math
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Sequence
@@ -22,13 +21,13 @@ from referee.store.timing import Timing, load_timing
 from referee.vision.frames import Frame
 from referee.vision.reader import Reader
 from referee.vision.reel import Reel
-from referee.vision.video import Video, VideoWriter
+from referee.vision.video import Video, VideoWriter, read_ahead
 
 EXAMPLES = """
   referee watch party.mp4 --players Sam,Julie,Abe
   referee watch table.mp4 --players 8 --seats 2x4 --beats 1.9,5.1 --json
   referee watch party.mp4 --annotate called.mp4"""
-_BEFORE, _AFTER = 1.0, 2.2  # seconds round a known beat that can matter to its round
+_BEFORE = 0.6  # seconds before a known beat that hold its last stroke
 _CALL_SHOWN = 1.5  # seconds, in an annotated video
 
 
@@ -53,12 +52,12 @@ def _beats(text: str) -> list[float]:
     return beats
 
 
-def _near(beats: Sequence[float]) -> Callable[[float], bool]:
-    def near(time: float) -> bool:
-        following = bisect.bisect_left(beats, time - _AFTER)
-        return following < len(beats) and beats[following] - _BEFORE <= time
-
-    return near
+def _reel(video: Video, skipping: bool) -> Reel:
+    """With known beats, the frames between one verdict and the next throw are not even unpacked."""
+    if not skipping:
+        return Reel(read_ahead(video.frames()))
+    reel: Reel = Reel(video.frames(lambda time: time >= (reel.pinned or 0) - _BEFORE))
+    return reel
 
 
 def run(args: Namespace) -> None:
@@ -86,7 +85,7 @@ def run(args: Namespace) -> None:
                 Scribe(stack.enter_context(closing(History(folder, warn))), match.record)
             )
         stage, progress = Stage(), Progress()
-        reel = Reel(video.frames(_near(beats)) if beats and not writer else video.frames())
+        reel = _reel(video, skipping=bool(beats) and not writer)
         stack.callback(reel.close)
         stack.callback(progress.clear)
         length = video.duration

@@ -74,7 +74,7 @@ class Scout:
     ) -> None:
         """Read one frame. `hints` are where hands may be; `done` seats need no other hand."""
         self._follow(frame)
-        hinted = self._reader.each(lambda hint: self._reader.follow(frame.image, hint, 3), hints)
+        hinted = self._reader.each(lambda hint: self._reader.follow(frame.image, hint), hints)
         self._adopt(frame, [hand for hand in hinted if hand and hand.looks[0].presence > 0.9])
         self._seat(frame, in_play, done)
         if search:

@@ -20,7 +20,7 @@ from referee.vision.reel import LiveReel, Reel
 from referee.vision.seats import Layout, Seating
 
 _STEP = 0.1  # seconds between readings: three fit into the shortest hold
-_SLOW_STEP = 0.16  # on a machine that cannot read all seats in a step: two still fit
+_SLOW_STEP = 0.14  # when reading has fallen behind the camera: two still fit
 _STILL_THERE = 0.7  # seconds for which a hand that was seen counts as in view
 _DARK = 45  # mean grey level round a hand
 
@@ -145,7 +145,7 @@ class Table:
                 return None
             if frame.time >= verdict.due - 0.02:
                 break
-            step = self._step(len(seats))
+            step = self._step(frame)
             following = verdict.due if verdict.due - frame.time < 1.5 * step else frame.time + step
             frame = self.reel.at(max(following, frame.time + 0.04))
         if len(frames) < 2 or (frame and frame.trouble):
@@ -177,9 +177,9 @@ class Table:
     def _learn(self, tracks: Mapping[int, Track]) -> None:
         self.seating.learn({seat: track.hand.centre[0] for seat, track in tracks.items()})
 
-    def _step(self, hands: int) -> float:
-        needed = self.reader.look_seconds * hands / self.reader.threads
-        return _SLOW_STEP if isinstance(self.reel, LiveReel) and needed > 1.5 * _STEP else _STEP
+    def _step(self, frame: Frame) -> float:
+        behind = isinstance(self.reel, LiveReel) and self.reel.now() - frame.time > _STEP
+        return _SLOW_STEP if behind else _STEP
 
     def _fill_in(self, tracks: Sequence[Track], frames: Sequence[Frame]) -> None:
         """Look for each hand in the frames that it was not read in: finding it late is on us."""

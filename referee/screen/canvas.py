@@ -1,7 +1,7 @@
 """The drawing kit that every scene uses. Sizes are in units: hundredths of the shorter side."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 
 import cv2
@@ -35,6 +35,7 @@ class Canvas:
         self.portrait = self.rect.height > self.rect.width
         self.area, self._scale = self.rect, 1.0  # where the picture is, and how enlarged
         self._shown: tuple[Image, pygame.Surface] | None = None
+        self._part: tuple[object, pygame.Surface] | None = None
 
     def px(self, units: float) -> int:
         return max(1, round(units * self.unit))
@@ -57,13 +58,26 @@ class Canvas:
             or self._shown[0] is not image
             or self._shown[1].get_size() != self.area.size
         ):
-            pixels = cv2.cvtColor(cv2.resize(image, self.area.size), cv2.COLOR_BGR2BGRA)
+            pixels = cv2.cvtColor(
+                image if self._scale == 1 else cv2.resize(image, self.area.size), cv2.COLOR_BGR2BGRA
+            )
             surface = pygame.image.frombuffer(pixels.data, self.area.size, "BGRA")
             surface.set_alpha(None)
             self._shown = image, surface
         if self.area != self.rect:
             self.surface.fill(theme.NIGHT)
         self.surface.blit(self._shown[1], self.area)
+
+    def cached(self, key: object, rect: Rect, draw: Callable[[], None]) -> None:
+        """Draw a costly part once, and show that again for as long as `key` stays equal."""
+        if self._part is None or self._part[0] != (key, rect):
+            screen, self.surface = self.surface, pygame.Surface(self.rect.size, pygame.SRCALPHA)
+            try:
+                draw()
+                self._part = (key, rect), self.surface.subsurface(rect.clip(self.rect)).copy()
+            finally:
+                self.surface = screen
+        self.surface.blit(self._part[1], rect.clip(self.rect))
 
     def place(self, x: float, y: float) -> Point:
         """Where a pixel of the picture is on the screen."""

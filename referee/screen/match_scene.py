@@ -38,7 +38,8 @@ def draw_match(
     else:
         _seats(canvas, view, clear, now)
     _heading(canvas, view, now)
-    draw_scoreboard(canvas, view, board)
+    scores = view.game, view.standing, view.colours
+    canvas.cached(scores, board, lambda: draw_scoreboard(canvas, view, board))
     if view.phase is not Phase.WON:
         game, corner = view.game, (canvas.rect.centerx, top + canvas.px(2.2))
         goal = "" if game.fixed_target else f" to {view.standing.target}"

@@ -23,8 +23,8 @@ from referee.screen.scenes import draw
 from referee.screen.sound import Sound
 from referee.vision.reel import Reel
 
-# Frames a second: a little above a camera's, for an even beat; less when idle or unseen.
-_LIVELY, _IDLE, _UNSEEN = 40, 15, 5
+# Frames a second: a little above a camera's; less when idle or unseen.
+_LIVELY, _IDLE, _UNSEEN = 33, 12, 5
 _SMALLEST = (320, 240)
 
 
@@ -112,7 +112,10 @@ class Window:
                     worker.join(1)
                 view = stage.view
                 idle = isinstance(view, KioskView) and view.state is State.ATTRACT
-                clock.tick(_UNSEEN if self.headless else _IDLE if idle else _LIVELY)
+                rate = _UNSEEN if self.headless else _IDLE if idle else _LIVELY
+                pygame.time.wait(8)
+                self.sound.follow(stage.view, reel.now())  # twice a frame, for an even beat
+                clock.tick(rate)
         except KeyboardInterrupt:
             pass  # as good as the quit key: the match so far is kept and printed
         finally:

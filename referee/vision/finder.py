@@ -18,6 +18,7 @@ _CERTAIN = 0.9  # asked of finds that only the last resorts made, which also tur
 _LEAST_PALM = 11  # pixels: anything smaller is grain or cloth
 _SEARCH_PIXELS = 320  # above the palm network's 192, for the landmarks that follow it
 _SETTLED = 0.13  # of a window's side: a fit that moves its window less needs no second look
+_ROUGHLY_SETTLED = 0.24  # will do where more frames of the same hand follow
 _SAME_HAND = 0.45  # palms between two fits' joints; two touching hands are over 0.7 apart
 
 
@@ -27,14 +28,17 @@ def _drift(window: Window, better: Window) -> float:
     return max(shift * 1.3, abs(math.log(window.side / better.side)) * 0.6, turn * 0.3)
 
 
-def fit(networks: Networks, picture: Image, window: Window, tries: int = 3) -> Look | None:
+def fit(
+    networks: Networks, picture: Image, window: Window, tries: int = 3, hurried: bool = False
+) -> Look | None:
     """Look closely, moving the window onto the hand until it stays put. None if there is none."""
     for attempt in range(tries):
         seen = look(networks, picture, window)
         better = Window.framing(seen.points)
         if seen.presence < (0.3 if attempt else 0.1):
             return None
-        if seen.presence >= PRESENT and _drift(window, better) < _SETTLED:
+        enough = _ROUGHLY_SETTLED if hurried and seen.presence > _CERTAIN else _SETTLED
+        if seen.presence >= PRESENT and _drift(window, better) < enough:
             break
         window = better.varied(mirrored=window.mirrored)
     return seen if seen.presence >= PRESENT and seen.palm >= _LEAST_PALM else None

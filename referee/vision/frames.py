@@ -38,6 +38,10 @@ def shrunk(image: Image, pixels: int) -> Image:
     if scale >= 1:
         return image
     size = max(1, round(width * scale)), max(1, round(height * scale))
+    # Averaging is quick only by whole factors, so get to one first.
+    whole = min(round(1 / scale), 2)
+    if scale > 0.24:
+        image = cv2.resize(image, (size[0] * whole, size[1] * whole))
     return cv2.resize(image, size, interpolation=cv2.INTER_AREA)
 
 
@@ -47,10 +51,10 @@ def small_grey(image: Image) -> Image:
 
 def denoised(image: Image) -> Image:
     """A dim, grainy image smoothed, since brightening its hands would brighten the grain too."""
-    rows = image[::16].astype(np.int16)
-    level = float(rows.mean())
+    level = float(image[::16, ::16].mean())
     if level > _DIM or image.shape[1] < 3:
         return image
+    rows = image[::32].astype(np.int16)
     # Edges are capped, so that detail does not pass for grain.
     if np.minimum(np.abs(np.diff(rows, n=2, axis=1)), 12).mean() < _GRAINY * level:
         return image
@@ -63,5 +67,6 @@ def changed_pixels(before: Image, after: Image) -> Image:
     """How much two small grey frames differ, and 0 where that is no more than their noise."""
     difference = cv2.absdiff(cv2.blur(before, (3, 3)), cv2.blur(after, (3, 3)))
     least = np.clip(float(after[::8, ::8].mean()) / 9, *_LEAST_CHANGE)
-    noise = 4 * float(np.percentile(difference[::8, ::8], 40))
+    sample = np.sort(difference[::8, ::8], axis=None)
+    noise = 4 * float(sample[int(0.4 * len(sample))])
     return cv2.threshold(difference, max(float(least), noise), 0, cv2.THRESH_TOZERO)[1]

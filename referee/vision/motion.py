@@ -35,10 +35,9 @@ def stir(
     cv2.fillConvexPoly(mask, outline, (1,))
     cv2.polylines(mask, [outline], True, (1,), max(1, round(0.25 * palm * scale)))
     full = float(np.clip(1.2 * grey[part].std(), *_CONTRAST))
-    return [
-        (e.time, cv2.mean(cv2.min(e.changed[part], np.full_like(mask, full)), mask)[0] / int(full))
-        for e in exposures
-    ]
+    changes = np.array([exposure.changed[part] for exposure in exposures])[:, mask > 0]
+    shares = np.minimum(changes, int(full)).sum(axis=1) / (int(full) * max(changes.shape[1], 1))
+    return [(e.time, share) for e, share in zip(exposures, shares.tolist(), strict=True)]
 
 
 def came_from_below(exposures: Sequence[Exposure], box: Box, width: int) -> bool:

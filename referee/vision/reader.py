@@ -3,7 +3,6 @@
 import math
 import os
 import queue
-import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -87,7 +86,6 @@ class Reader:
 
     def __init__(self, threads: int | None = None) -> None:
         self.threads = threads or min(_cores(), _MOST_THREADS)
-        self.look_seconds = 0.015  # a running mean, by which a slow machine is noticed
         self._classifier = load_classifier()
         self._idle: queue.SimpleQueue[Networks] = queue.SimpleQueue()
         self._pool = ThreadPoolExecutor(self.threads, "reader")
@@ -128,10 +126,8 @@ class Reader:
 
     def follow(self, picture: Image, window: Window, tries: int = 2) -> Hand | None:
         """The hand that is about where this window is, without a search."""
-        start = time.perf_counter()
         with self._networks() as networks:
-            seen = finder.fit(networks, picture, window, tries)
-        self.look_seconds += 0.03 * (time.perf_counter() - start - self.look_seconds)
+            seen = finder.fit(networks, picture, window, tries, hurried=tries <= 2)
         return self._hand([seen]) if seen else None
 
     def photo(self, picture: Image) -> list[Hand]:

@@ -36,7 +36,7 @@ class Reel:
     def __init__(self, frames: Iterable[Frame]) -> None:
         self._frames: Iterator[Frame] = iter(frames)
         self._exposures: list[Exposure] = []  # replaced, never changed, so threads can share it
-        self._pinned: float | None = None
+        self.pinned: float | None = None
         self.latest: Frame | None = None
         self.taps: list[Callable[[Frame], None]] = []  # each is given every frame
 
@@ -64,7 +64,7 @@ class Reel:
 
     def pin(self, moment: float | None) -> None:
         """Keep the frames round this moment until further notice, however long reading takes."""
-        self._pinned = moment
+        self.pinned = moment
 
     def close(self) -> None:
         getattr(self._frames, "close", lambda: None)()
@@ -93,7 +93,7 @@ class Reel:
         ]
 
     def _thinned(self, exposures: list[Exposure], now: float) -> Iterator[Exposure]:
-        last, pinned = -1.0, self._pinned
+        last, pinned = -1.0, self.pinned
         for exposure in exposures:
             age = now - exposure.time
             if age > KEPT and (pinned is None or abs(exposure.time - pinned) > KEPT / 1.5):

@@ -2,7 +2,9 @@
 
 import math
 import time
+from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import cv2
@@ -91,6 +93,15 @@ class Video:
                 self._last = max(self._last, capture.get(cv2.CAP_PROP_POS_MSEC) / 1000)
             capture.release()
         return (self._last or 0) < expected
+
+
+def read_ahead(frames: Iterator[Frame], count: int = 4) -> Iterator[Frame]:
+    """The same frames, decoded on another thread while the last ones are being looked at."""
+    with ThreadPoolExecutor(1, "decoder") as decoder:
+        coming = deque(decoder.submit(next, frames, None) for _ in range(count))
+        while frame := coming.popleft().result():
+            coming.append(decoder.submit(next, frames, None))
+            yield frame
 
 
 def paced(frames: Iterable[Frame]) -> Generator[Frame, None, None]:

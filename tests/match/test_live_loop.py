@@ -126,7 +126,6 @@ def test_a_slow_reader_looks_less_and_calls_nobody_late():
         def follow(self, picture, window, tries=2):
             self.looked_at.add(id(picture))
             time.sleep(0.15)
-            self.look_seconds = 0.16
             return super().follow(picture, window, tries)
 
     def camera():  # it has run far ahead by the time that the throw has been read
