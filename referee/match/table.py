@@ -146,7 +146,10 @@ class Table:
             if frame.time >= verdict.due - 0.02:
                 break
             step = self._step(frame)
-            following = verdict.due if verdict.due - frame.time < 1.5 * step else frame.time + step
+            # Past the deadlines, one more reading is enough to show that nothing has changed.
+            past = len(closed) == len(seats) and frame.time > max(verdict.deadlines.values()) - 0.08
+            near = verdict.due - frame.time < 1.5 * step
+            following = verdict.due if past or near else frame.time + step
             frame = self.reel.at(max(following, frame.time + 0.04))
         if len(frames) < 2 or (frame and frame.trouble):
             return None

@@ -63,5 +63,5 @@ class Bracket:
 def _byes(left: Sequence[str], rested: Counter[str]) -> tuple[str, ...]:
     """Those left over from the threes: the last in line among those who have rested least."""
     spare = 0 if len(left) == 2 else len(left) % 3
-    resting = sorted(left[::-1], key=lambda player: rested[player])[:spare]
+    resting = sorted(left, key=lambda player: (rested[player], -left.index(player)))[:spare]
     return tuple(player for player in left if player in resting)

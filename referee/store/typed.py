@@ -3,6 +3,7 @@
 import csv
 import difflib
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -71,7 +72,7 @@ class Sheet:
 
 
 def _plain(cell: str) -> str:
-    return _DECORATION.sub("", cell).strip().casefold()
+    return unicodedata.normalize("NFKC", _DECORATION.sub("", cell)).strip().casefold()
 
 
 def _delimiter(line: str) -> str | None:
@@ -99,10 +100,10 @@ def _is_round(line: str, usual: str | None) -> bool:
     return any(cell in _WORDS for cell in cells) or (bool(cells) and set(cells) <= _SHORT.keys())
 
 
-def _without_margin(rounds: list[list[str]]) -> int:
-    """Drop the empty and round-number columns on the left, and say how many there were."""
+def _without_margin(rounds: list[list[str]], most: int) -> int:
+    """Drop a round-number column, and at `most` so many empty ones before it. Gives how many."""
     margin = 0
-    while margin < 8 and all(len(cells) > margin + 1 and not cells[margin] for cells in rounds):
+    while margin < most and all(len(cells) > margin + 1 and not cells[margin] for cells in rounds):
         margin += 1
     numbered = False
     for cells in rounds:
@@ -133,7 +134,10 @@ def parse_throws(text: str) -> Sheet:
     if first is None:
         raise InputError("no throws found. Write one round a line, such as: rock,paper")
     rounds = [_split(line, usual) for _, line in lines[first:]]
-    margin = _without_margin(rounds)
+    names = _split(lines[first - 1][1], usual) if first else []
+    # An empty column under a name is that player's, and no margin.
+    unnamed = next((n for n, name in enumerate(names) if name), 0) if len(names) > 1 else 8
+    margin = _without_margin(rounds, unnamed)
     numbered = zip(lines[first:], rounds, strict=True)
     body = tuple(Line(number, tuple(cells)) for (number, _), cells in numbered if any(cells))
     if not body:
@@ -141,7 +145,7 @@ def parse_throws(text: str) -> Sheet:
     if first == 0:
         return Sheet(None, body)
     number, line = lines[first - 1]
-    names, width = _split(line, usual), len(body[0].cells)
+    width = len(body[0].cells)
     if len(names) > width:
         names = names[min(margin, len(names) - width) :]
     is_title = len(names) == 1 or (usual and usual not in line and len(names) != width)

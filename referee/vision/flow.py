@@ -29,7 +29,7 @@ class Flow:
     def add(self, exposure: Exposure) -> None:
         grey, last = shrunk(exposure.grey, _FLOW_PIXELS), self._last
         height, width = grey.shape
-        field = np.zeros((height, width, 3), np.float32)
+        field: Floats = np.zeros((height, width, 3), np.float32)
         if last is None or last.shape != grey.shape:
             self._fields.clear()
         elif min(height, width) >= 32 and exposure.changed.any():

@@ -64,6 +64,7 @@ def test_every_encoding(score, encoding):
         ("r,s", (), ["ambiguous"]),
         ("rock,spock", ("--game", "classic"), ["Spock is not in this game"]),
         ("rock,paper\nrock", (), ["line 2", "2 players"]),
+        ("Sam,Julie,Abe\n,rock,paper", (), ["Sam", "in play"]),
         ("rock,-", (), ["Player 2", "in play"]),
         ("Sam,sam\nrock,paper", (), ["Duplicate"]),
         ("rock,paper", ("--game", "trinity"), ["3 players, not 2"]),

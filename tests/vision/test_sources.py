@@ -39,7 +39,7 @@ def convert(source, target, *options, before=()):
         ("portrait.mp4", "-vf pad=iw:1518:0:500 -preset ultrafast"),
         (
             "dim.mp4",
-            "-vf lutrgb=r=val/3:g=val/3:b=val/3,format=yuv420p,noise=alls=6:allf=t -preset ultrafast",
+            "-vf lutrgb=r=val/3:g=val/3:b=val/3,format=yuv420p,noise=alls=6:allf=t",
         ),
     ],
 )
