@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from referee.judging.holds import STIRRED
 from referee.vision import motion
+from referee.vision.checks import SMALLEST_PALM
 from referee.vision.frames import Frame
 from referee.vision.geometry import Box, Window
 from referee.vision.reader import Hand, Reader
@@ -83,7 +84,7 @@ class Scout:
                 frame, self._where_it_moved(frame, doubtful) + self._wider(frame, doubtful)
             )
             self._seat(frame, in_play, done)
-            empty = [s for s in in_play if s not in self.seated and s not in done]
+            empty = [s for s in in_play if s not in done and not self._has_hand(s)]
             if empty:
                 self._search(frame, self._sweeps(empty))
                 self._seat(frame, in_play, done)
@@ -138,6 +139,11 @@ class Scout:
                 self.tracks.append(same[0])
             same[0].misses = [time for time in same[0].misses if time < frame.time]
             self._sight(same[0], frame, hand)
+
+    def _has_hand(self, seat: int) -> bool:
+        """A tiny find that shows no figure may be a fold of cloth, so the search goes on."""
+        track = self.seated.get(seat)
+        return track is not None and (track.well_seen or track.hand.palm >= SMALLEST_PALM)
 
     def _has_thrown(self, seat: int, frame: Frame) -> bool:
         track = self.seated.get(seat)
