@@ -82,6 +82,7 @@ def watch(
     second, or of (seconds, array) pairs. Without `beats`, the players' own beat is followed.
     """
     from referee.match.loop import WATCH_RECORDING, Options, Referee
+    from referee.match.recordings import rounds
     from referee.match.stage import Stage
     from referee.match.table import Table
     from referee.vision.pictures import stamped
@@ -109,7 +110,7 @@ def watch(
             referee = Referee(match, table, Stage(), options, [heard.append])
             referee.begin()
             yield heard.pop()
-            for _ in referee.rounds(None if beats is None else sorted(beats)):
+            for _ in rounds(referee, None if beats is None else sorted(beats)):
                 yield from heard
                 heard.clear()
             referee.end()

@@ -5,5 +5,5 @@ from pathlib import Path
 
 def shipped(*parts: str) -> Path:
     package = Path(__file__).resolve().parent
-    installed = package.joinpath("shipped", *parts)
+    installed = package.joinpath("data", *parts)
     return installed if installed.exists() else package.parent.joinpath(*parts)

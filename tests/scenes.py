@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from referee import Figure, Match
+from referee.match import recordings
 from referee.match.loop import WATCH_RECORDING, Options, Referee
 from referee.match.stage import Closed, Stage
 from referee.match.table import Table
@@ -41,7 +42,7 @@ def watched(reader, frames, players, beats=None, seats="auto", game="ahyoheek", 
     match = Match(game, players, target=None if game == "trinity" else 99)
     table = Table(reader, Reel(frames), Layout.parse(seats), match.players)
     rules = Options(watch=WATCH_RECORDING, **options)
-    return list(Referee(match, table, Stage(), rules, []).rounds(beats))
+    return list(recordings.rounds(Referee(match, table, Stage(), rules, []), beats))
 
 
 def figures(played):

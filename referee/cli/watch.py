@@ -14,6 +14,7 @@ from referee.errors import InputError
 from referee.match.events import Hearer
 from referee.match.loop import WATCH_RECORDING, Referee
 from referee.match.record import Match, fresh, from_record
+from referee.match.recordings import judge_again, rounds
 from referee.match.stage import MatchView, Phase, Stage
 from referee.store.folders import data_folder
 from referee.store.history import History, Scribe
@@ -97,9 +98,9 @@ def run(args: Namespace) -> None:
         referee = Referee(match, table, stage, rules, hearers)
         referee.begin()
         if timing:
-            referee.replay(from_record(timing.record), timing.seen_beats)
+            judge_again(referee, from_record(timing.record), timing.seen_beats)
         else:
-            for _ in referee.rounds(beats):
+            for _ in rounds(referee, beats):
                 pass
         if writer:
             reel.at(math.inf)

@@ -2,7 +2,7 @@
 
 import random
 import statistics
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
@@ -26,6 +26,7 @@ _TICK = 0.1  # seconds between looks at the table
 _OPENING = 1.0  # seconds before the first countdown
 _SHOWN = {"scored": 2.8, "void": 3.2, "forfeit": 3.2}  # seconds from the beat to the next round
 _BEFORE_REPLAY = 1.4  # seconds for which a foul's call is shown first
+_SHOWN_WITH_REPLAY = 6.9  # seconds: the call, then about 1.2 s slowed three times
 _IN_VIEW = 1.0  # seconds for which a hand that was seen counts as ready
 _REPLAY_PIXELS = 640 * 360
 TROUBLE_NOTICES = {
@@ -115,7 +116,7 @@ class Referee:
         planned = self.table.reel.now() - self._free < 0.8 * self._options.tempo
         start = self._free if planned else self.table.reel.now()
         countdown = Countdown(start, self._options.tempo, self.match.game.chant)
-        locked = self._lock_in()
+        locked = self.lock_in()
         # No hand is read while it pumps: its skeleton would trail behind it.
         self.show(Phase.COUNTDOWN, countdown=countdown)
         beats = [round(beat, 3) for beat in countdown.beats]
@@ -139,7 +140,7 @@ class Referee:
 
     def listen(self) -> Round:
         """Wait for the players to throw on a beat of their own, and judge that."""
-        locked, glanced = self._lock_in(), self.now
+        locked, glanced = self.lock_in(), self.now
         while True:
             frame = self.tick(catch_up=False)
             beat = self._listener.hear(frame)
@@ -162,35 +163,11 @@ class Referee:
             else:
                 self._offer_replay()
 
-    def rounds(self, beats: Sequence[float] | None) -> Iterator[Round]:
-        """A recording's rounds: on these beats, or on the players' own."""
-        remaining = iter(beats or ())
-        with suppress(Closed):
-            while not self.match.finished:
-                if beats is None:
-                    yield self.listen()
-                    continue
-                beat = next(remaining, None)
-                if beat is None:
-                    return
-                played = self.round_at(beat)
-                if played:
-                    yield played
-
-    def replay(self, recorded: Match, seen_beats: Sequence[float | None]) -> None:
-        """Judge a recording again on its own beats, with the computer's and the host's say."""
-        names = dict(zip(recorded.players, self.match.players, strict=True))
-        for old, seen in zip(recorded.rounds, seen_beats, strict=True):
-            if self.match.finished or old.time is None or seen is None:
-                continue
-            throws = {names[player]: figure for player, figure in old.throws.items() if figure}
-            locked = {p: f for p, f in throws.items() if p not in self.table.players}
-            played = self.round_at(old.time, seen, self._lock_in() | locked)
-            for player in played.throws if played and old.corrected else ():
-                if player in throws and not any(names[f.player] == player for f in old.faults):
-                    played = record.correct(self.match, player, throws[player])
-            if played and old.corrected:
-                self._announce(played, self.now)
+    def correct(self, throws: Mapping[str, Figure]) -> None:
+        """Change throws of the last round on the host's word."""
+        for player, figure in throws.items():
+            record.correct(self.match, player, figure)
+        self._announce(self.match.rounds[-1], self.now)
 
     def celebrate(self, seconds: float) -> None:
         if seconds and self._view.phase is Phase.RESULT:
@@ -262,7 +239,7 @@ class Referee:
             self._terms(beat), humans, lambda hands: self._listener.is_throw(beat, hands, humans)
         )
 
-    def _lock_in(self) -> dict[str, Figure]:
+    def lock_in(self) -> dict[str, Figure]:
         """The computer's throw, chosen before anyone has moved."""
         habits, rounds = self._options.habits or {}, self.match.rounds
         pasts = [
@@ -280,15 +257,15 @@ class Referee:
         offsets = {player: moment - judged.beat for player, moment in judged.moments.items()}
         played = record.append(self.match, replace(played, time=time, offsets=offsets))
         self.now, self.seen_beats[time] = max(self.now, judged.time), judged.beat
-        self._evidence = Evidence(judged, (judged.frame,), strictness.limit)
+        self._evidence = Evidence(judged, (judged.frame,))
         self._announce(played, time)
         frames = [e.frame for e in reel.between(judged.beat - 0.35, judged.time) if e.frame]
         if self._stage.watched and frames:  # after the call, which must not wait for this
             small = (Frame(frame.time, shrunk(frame.image, _REPLAY_PIXELS)) for frame in frames)
-            self._evidence = Evidence(judged, tuple(small), strictness.limit)
+            self._evidence = Evidence(judged, tuple(small))
             self.show(Phase.RESULT)
         if any(fault.kind.is_foul for fault in played.faults):
-            self._free = max(self._free, time + _BEFORE_REPLAY + 5.5)
+            self._free = max(self._free, time + _SHOWN_WITH_REPLAY)
         reel.pin(None)
         return played
 
@@ -319,7 +296,7 @@ class Referee:
         elif action is Action.CORRECT and command.figure and rounds:
             if command.player not in rounds[-1].throws:
                 return
-            self._announce(record.correct(self.match, command.player, command.figure), self.now)
+            self.correct({command.player: command.figure})
         elif action is Action.REPLAY and self._evidence:
             self._free = self.now + self._evidence.seconds + 1.5
             self._view = replace(self._view, phase=Phase.RESULT)  # so that it starts again

@@ -64,7 +64,6 @@ class Phase(Enum):
 class Evidence:
     judged: Judged
     footage: tuple[Frame, ...]  # small copies of the frames round the throw
-    limit: float
 
     SLOWDOWN = 3
 

@@ -19,7 +19,7 @@ _LEAST_PALM = 11  # pixels: anything smaller is grain or cloth
 _SEARCH_PIXELS = 320  # above the palm network's 192, for the landmarks that follow it
 _SETTLED = 0.13  # of a window's side: a fit that moves its window less needs no second look
 _ROUGHLY_SETTLED = 0.24  # will do where more frames of the same hand follow
-_SAME_HAND = 0.45  # palms between two fits' joints; two touching hands are over 0.7 apart
+_SAME_HAND = 0.27  # palms from each joint of one fit to the other's nearest, on average
 
 
 def _drift(window: Window, better: Window) -> float:
@@ -47,7 +47,7 @@ def fit(
 def same_hand(one: Floats, other: Floats, palm: float) -> bool:
     """Whether two sets of landmarks lie on one hand."""
     apart = np.linalg.norm(one[:, None] - other[None], axis=2)
-    return bool(min(apart.min(axis=0).mean(), apart.min(axis=1).mean()) < _SAME_HAND * palm * 0.6)
+    return bool(min(apart.min(axis=0).mean(), apart.min(axis=1).mean()) < _SAME_HAND * palm)
 
 
 def search(

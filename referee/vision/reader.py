@@ -112,7 +112,6 @@ class Reader:
         picture: Image,
         window: Window,
         known: Sequence[Hand] = (),
-        most: int = 2,
         within: Box | None = None,
     ) -> list[Hand]:
         """The hands in a window, other than the `known` ones, seeing only what is `within`."""
@@ -121,7 +120,7 @@ class Reader:
             return any(hand.overlaps(points) for hand in known)
 
         with self._networks() as networks:
-            found = finder.search(networks, picture, window, most, is_known, within)
+            found = finder.search(networks, picture, window, 2, is_known, within)
             return [hand for seen in found if (hand := self._vetted(networks, picture, seen))]
 
     def follow(self, picture: Image, window: Window, tries: int = 2) -> Hand | None:
