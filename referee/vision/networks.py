@@ -82,17 +82,22 @@ def _landmarks_with_appearance() -> bytes:
     return bytes(builder.Output())
 
 
+def prepare() -> None:
+    """Import MediaPipe and pack the models once, so that threads can then start side by side."""
+    _bundle()
+    _landmarks_with_appearance()
+    for module in ("core.split_vector", "tensor.image_to_tensor", "tensor.inference"):
+        # Importing these registers the options that the graph names.
+        importlib.import_module(f"mediapipe.calculators.{module}_calculator_pb2")
+
+
 class Networks:
     """One copy of both networks, for one thread at a time."""
 
     def __init__(self) -> None:
         import mediapipe as mp
-        from mediapipe.calculators.core import split_vector_calculator_pb2  # noqa: F401
-        from mediapipe.calculators.tensor import (  # noqa: F401
-            image_to_tensor_calculator_pb2,
-            inference_calculator_pb2,
-        )
 
+        prepare()
         self._mp = mp
         self._landmarkers: dict[int, Any] = {}
         self._results: dict[str, Floats] = {}

@@ -18,7 +18,7 @@ from referee.vision.classifier import features, load_classifier, softmax
 from referee.vision.frames import denoised
 from referee.vision.geometry import Box, Window
 from referee.vision.looks import Look, look
-from referee.vision.networks import Networks
+from referee.vision.networks import Networks, prepare
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
@@ -89,8 +89,9 @@ class Reader:
         self._classifier = load_classifier()
         self._idle: queue.SimpleQueue[Networks] = queue.SimpleQueue()
         self._pool = ThreadPoolExecutor(self.threads, "reader")
-        for _ in range(self.threads):
-            self._idle.put(Networks())
+        prepare()
+        for networks in self.each(lambda _: Networks(), range(self.threads)):
+            self._idle.put(networks)
 
     def __enter__(self) -> "Reader":
         return self

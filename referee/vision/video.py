@@ -87,9 +87,9 @@ class Video:
         expected = self.duration - max(_SHORTFALL, 3 / self.fps, 0.01 * self.duration)
         if self._last is None and expected > 0:  # not read to the end, so jump there
             capture = cv2.VideoCapture(str(self.path.resolve()), cv2.CAP_FFMPEG)
-            capture.set(cv2.CAP_PROP_POS_MSEC, 1000 * max(0, expected - 3))
+            capture.set(cv2.CAP_PROP_POS_MSEC, 1000 * max(0, expected - 1))
             self._last = 0.0
-            while capture.grab():
+            while self._last < expected and capture.grab():
                 self._last = max(self._last, capture.get(cv2.CAP_PROP_POS_MSEC) / 1000)
             capture.release()
         return (self._last or 0) < expected
