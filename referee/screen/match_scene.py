@@ -145,7 +145,11 @@ def _spot(canvas: Canvas, view: MatchView, seat: Rect, hand: Rect | None, clear:
         area, icon, size = canvas.area, min(icon, 11), min(size, 3)
         outward = (Vector2(seat.center) - area.center).normalize()
         x = area.centerx + outward.x * area.width * 0.42
-        y = area.centery + outward.y * (area.height / 2 - canvas.px(icon * 0.8)) - canvas.px(size)
+        y = (
+            area.centery
+            + outward.y * (area.height / 2 - canvas.px(icon * 1.2))
+            - canvas.px(size / 3)
+        )
         return _Spot((x, y + canvas.px(icon / 2 + size * 2.1)), (x, y), room, size, icon)
     x, top = (hand.centerx, hand.top) if hand else seat.center
     y = max(top - canvas.px(icon / 2 + size * 1.6), highest)
