@@ -34,7 +34,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--seed", metavar="N", type=int, help="draw the order by lot")
     parser.add_argument("--resume", action="store_true", help="go on with the unfinished one")
     parser.add_argument("--save", action="store_true", help="keep typed heats in the history")
-    parser.add_argument("--lead", choices=("referee", "players"), help="who sets the beat")
+    options.add_lead(parser)
     options.add_tempo(parser)
     options.add_judging(parser)
     options.add_source(parser)

@@ -49,6 +49,10 @@ def add_judging(parser: ArgumentParser, seats: bool = True) -> None:
     parser.add_argument("--strictness", choices=STRICTNESS, help="how late is late (default party)")
 
 
+def add_lead(parser: ArgumentParser) -> None:
+    parser.add_argument("--lead", choices=("referee", "players"), help="who sets the beat")
+
+
 def add_tempo(parser: ArgumentParser) -> None:
     parser.add_argument("--tempo", metavar="S", type=float, help="seconds a beat (default 0.6)")
 

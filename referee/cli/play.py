@@ -36,7 +36,7 @@ def configure(parser: ArgumentParser) -> None:
     options.add_match(parser)
     parser.add_argument("--computer", action="store_true", help="add a computer player")
     parser.add_argument("--resume", action="store_true", help="go on with the unfinished match")
-    parser.add_argument("--lead", choices=("referee", "players"), help="who sets the beat")
+    options.add_lead(parser)
     parser.add_argument("--record", metavar="F.mp4", type=Path, help="save footage and timing")
     options.add_tempo(parser)
     options.add_judging(parser)
