@@ -80,3 +80,14 @@ def duel_video(tmp_path_factory):
 
     scene = scripted({2.0: "paper rock", 5.5: "spock scissors"}, size=(854, 480))
     return save(scene.frames(7), tmp_path_factory.mktemp("videos") / "duel.mp4")
+
+
+@pytest.fixture
+def unhurried(monkeypatch):
+    """Files are read as fast as they are asked for, in place of real time."""
+    from referee.vision.reel import Reel
+
+    monkeypatch.setattr("referee.cli.live.paced", lambda frames: frames)
+    for command in ("calibrate", "mirror", "kiosk", "play"):
+        monkeypatch.setattr(f"referee.cli.{command}.LiveReel", Reel)
+    monkeypatch.setattr("referee.vision.reel.LiveReel", Reel)

@@ -119,17 +119,6 @@ def test_clashing_opencv_packages_get_a_remedy():
     )
 
 
-@pytest.fixture
-def unhurried(monkeypatch):
-    """Files are read as fast as they are asked for, in place of real time."""
-    from referee.vision.reel import Reel
-
-    monkeypatch.setattr("referee.cli.live.paced", lambda frames: frames)
-    for command in ("calibrate", "mirror", "kiosk", "play"):
-        monkeypatch.setattr(f"referee.cli.{command}.LiveReel", Reel)
-    monkeypatch.setattr("referee.vision.reel.LiveReel", Reel)
-
-
 def test_a_player_is_learned_from_the_camera(cli, folder, unhurried):
     scene = Scene(1, (640, 480))
 
