@@ -18,7 +18,7 @@ ROOT = Path(__file__).resolve().parent
 SUPPORTED = ("3.12", "3.11")
 CAMERA_PROBE = """
 import sys
-from referee.vision.camera import Camera
+from referee.video.camera import Camera
 try:
     Camera(0)
 except Exception:

@@ -17,10 +17,11 @@ from benchmarks.report import table
 from models.samples import LABELS
 from referee.judging.naming import name
 from referee.rules.figures import FIVE, Figure
-from referee.vision.arrays import Image
-from referee.vision.personal import Adaptation
-from referee.vision.pictures import load_picture, pictures_in
-from referee.vision.reader import Hand, Reader
+from referee.video.arrays import Image
+from referee.video.pictures import load_picture, pictures_in
+from referee.vision.adaptation import Adaptation
+from referee.vision.hand import Hand
+from referee.vision.reader import Reader
 
 Namer = Callable[[Hand], Figure | None]
 COLUMNS = ("right", "wrong", "unread", "non-figures called")

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from referee.rules.figures import Figure
-from referee.vision.reader import Hand
+from referee.vision.hand import Hand
 
 _NEIGHBOURS = 5
 
@@ -24,10 +24,10 @@ def count_fingers(hand: Hand) -> Figure | None:
 
 class NearestAngles:
     def __init__(self, examples: Sequence[tuple[Hand, Figure | None]]) -> None:
-        self._angles = np.array([hand.looks[0].angles() for hand, _ in examples])
+        self._angles = np.array([hand.fits[0].angles() for hand, _ in examples])
         self._labels = [label for _, label in examples]
 
     def __call__(self, hand: Hand) -> Figure | None:
-        distances = np.linalg.norm(self._angles - hand.looks[0].angles(), axis=1)
+        distances = np.linalg.norm(self._angles - hand.fits[0].angles(), axis=1)
         votes = Counter(self._labels[n] for n in np.argsort(distances)[:_NEIGHBOURS])
         return votes.most_common(1)[0][0]

@@ -22,15 +22,17 @@ from referee import Match
 from referee.cli.kiosk import error_log
 from referee.match.loop import Options, Referee
 from referee.match.stage import MatchView, Phase, Stage
-from referee.match.table import Table
 from referee.screen.window import Display, Window
 from referee.store.history import History
 from referee.synthetic.scene import Scene
-from referee.vision.frames import Frame
+from referee.tracking.layouts import Layout
+from referee.tracking.rounds import RoundReader
+from referee.tracking.row import seats_for
+from referee.tracking.tracker import Tracker
+from referee.video.buffer import LiveBuffer
+from referee.video.files import paced
+from referee.video.frames import Frame
 from referee.vision.reader import Reader
-from referee.vision.reel import LiveReel
-from referee.vision.seats import Layout
-from referee.vision.video import paced
 
 _ROUNDS = 12
 _IDLE_SECONDS = 15
@@ -40,15 +42,17 @@ def match_row(reader: Reader, clips: list[Clip], players: int) -> tuple[object, 
     dealt, match = deal(clips, players, _ROUNDS), Match("ahyoheek", players, target=999)
     for tiles in deal(clips, players, 4):  # decodes the clips before the clock starts
         next(table_frames([tiles], (1280, 720)))
-    reel, stage = LiveReel(paced(table_frames(dealt, (1280, 720)))), Stage(watched=True)
-    seats = Table(reader, reel, Layout("grid", *GRIDS[players]), match.players)
+    buffer, stage = LiveBuffer(paced(table_frames(dealt, (1280, 720)))), Stage(watched=True)
+    seats = RoundReader(
+        Tracker(reader, buffer), seats_for(Layout("grid", *GRIDS[players]), match.players)
+    )
     referee, window = Referee(match, seats, stage, Options(), []), Window(Display())
     drawn, called = [], {}
 
     def on_drawn(view: object) -> None:
         drawn.append(time.perf_counter())
         if isinstance(view, MatchView) and view.phase is Phase.RESULT:
-            called.setdefault(view.last.time, reel.now())
+            called.setdefault(view.last.time, buffer.now())
 
     def job() -> None:
         for beat in beats(_ROUNDS):
@@ -60,7 +64,7 @@ def match_row(reader: Reader, clips: list[Clip], players: int) -> tuple[object, 
 
     window.on_drawn = on_drawn
     referee.begin()
-    window.run(stage, reel, job)
+    window.run(stage, buffer, job)
     window.close()
     waits, gaps = [at - beat for beat, at in called.items()], np.diff(drawn[5:])
     counts = marks(dealt, match.record()["rounds"])
@@ -80,11 +84,11 @@ def idle_share(reader: Reader) -> float:
     for actor in scene.actors:
         actor.present = False
     rooms = [scene.picture(0) + rng.integers(0, 6, (720, 1280, 3), np.uint8) for _ in range(4)]
-    reel = LiveReel(paced(Frame(n / 30, rooms[n % 4]) for n in range(30 * _IDLE_SECONDS)))
+    buffer = LiveBuffer(paced(Frame(n / 30, rooms[n % 4]) for n in range(30 * _IDLE_SECONDS)))
     party, window = Party([]), Window(Display((1920, 1080)))
     with tempfile.TemporaryDirectory() as work, closing(History(Path(work), print)) as history:
-        kiosk, start = party.kiosk(reader, reel, Path(work), history), time.process_time()
-        window.run(party.stage, reel, kiosk.run, error_log(Path(work)))
+        kiosk, start = party.kiosk(reader, buffer, Path(work), history), time.process_time()
+        window.run(party.stage, buffer, kiosk.run, error_log(Path(work)))
     return (time.process_time() - start) / _IDLE_SECONDS
 
 

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from referee.cli.kiosk import error_log
-from referee.cli.seating import table_for
+from referee.cli.seating import round_reader
 from referee.kiosk.machine import Kiosk
 from referee.kiosk.view import KioskView, State
 from referee.match.events import Event
@@ -19,10 +19,10 @@ from referee.store.history import History
 from referee.store.settings import Settings
 from referee.synthetic.cast import Cast
 from referee.synthetic.scene import Scene
-from referee.vision.frames import Frame
+from referee.tracking.tracker import Tracker
+from referee.video.buffer import FrameBuffer
+from referee.video.frames import Frame
 from referee.vision.reader import Reader
-from referee.vision.reel import Reel
-from referee.vision.seats import Layout
 
 
 class Party:
@@ -43,10 +43,11 @@ class Party:
         self._changed = self.now = 0.0
         self._served = False
 
-    def kiosk(self, reader: Reader, reel: Reel, folder: Path, history: History) -> Kiosk:
-        tables = partial(table_for, reader, reel, Layout(), folder=folder)
+    def kiosk(self, reader: Reader, buffer: FrameBuffer, folder: Path, history: History) -> Kiosk:
+        tracker = Tracker(reader, buffer)
+        tables = partial(round_reader, tracker, folder=folder)
         setup = history, Settings(patience=5), Options(seed=self._seed), tables, [self.hear]
-        return Kiosk(self.stage, reader, reel, *setup, error_log(folder))
+        return Kiosk(self.stage, tracker, *setup, error_log(folder))
 
     def frames(self) -> Iterator[Frame]:
         for size in self._groups:

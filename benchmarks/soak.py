@@ -17,9 +17,9 @@ from benchmarks.report import table
 from referee.match.stage import Closed
 from referee.screen.scenes import rendered
 from referee.store.history import History
-from referee.vision.frames import Frame
+from referee.video.buffer import FrameBuffer
+from referee.video.frames import Frame
 from referee.vision.reader import Reader
-from referee.vision.reel import Reel
 
 _FPS = 15
 _GROUPS = (1, 2, 2, 2, 3, 3, 3, 4, 5, 8)
@@ -50,10 +50,10 @@ def main() -> None:
             party.stage.closing.set()
 
     with tempfile.TemporaryDirectory() as work, Reader() as reader:
-        reel = Reel(party.frames())
-        reel.taps.append(watch)
+        buffer = FrameBuffer(party.frames())
+        buffer.taps.append(watch)
         with closing(History(Path(work), print)) as history, suppress(Closed):
-            party.kiosk(reader, reel, Path(work), history).run()
+            party.kiosk(reader, buffer, Path(work), history).run()
         errors = (Path(work) / "kiosk.log").read_text()
     table(("rounds", "hours", "MB", "threads", "open files", "wrong", "void"), rows)
     print(dict(party.tally), f"Longest time on one screen: {party.longest_wait:.0f} s.")

@@ -12,8 +12,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from referee.vision.frames import Frame
-from referee.vision.video import Video
+from referee.video.files import Video
+from referee.video.frames import Frame
 
 ROUND = 3.6  # seconds that each round takes
 THROW = 2.4  # seconds into it at which the throw falls

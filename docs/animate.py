@@ -8,22 +8,30 @@ from PIL import Image
 from referee import Match
 from referee.match.loop import Options, Referee
 from referee.match.stage import Closed, Stage
-from referee.match.table import Table
 from referee.screen.scenes import rendered
 from referee.synthetic.cast import Cast
 from referee.synthetic.scene import Scene
+from referee.tracking.layouts import Layout
+from referee.tracking.rounds import RoundReader
+from referee.tracking.row import seats_for
+from referee.tracking.tracker import Tracker
+from referee.video.buffer import FrameBuffer
 from referee.vision.reader import Reader
-from referee.vision.reel import Reel
-from referee.vision.seats import Layout
 
 FPS, SEED = 15, 1
 match, stage = Match("ahyoheek", ["Sam", "Julie", "Abe", "Kim"], target=2), Stage()
 scene, screens = Scene(4, seed=SEED), []
-reel = Reel(scene.frames(9.4, FPS))
-reel.taps.append(lambda frame: screens.append(rendered(stage.view, frame, (720, 405))))
+buffer = FrameBuffer(scene.frames(9.4, FPS))
+buffer.taps.append(lambda frame: screens.append(rendered(stage.view, frame, (720, 405))))
 cast = Cast(dict(zip(match.players, scene.actors, strict=True)), match.game.figures, SEED)
 with Reader() as reader, suppress(Closed):
-    referee = Referee(match, Table(reader, reel, Layout(), match.players), stage, Options(), [cast])
+    referee = Referee(
+        match,
+        RoundReader(Tracker(reader, buffer), seats_for(Layout(), match.players)),
+        stage,
+        Options(),
+        [cast],
+    )
     referee.begin()
     referee.run(0)
 pictures = [Image.fromarray(screen[..., ::-1]) for screen in screens[FPS // 2 :]]

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.random import Generator
 
-from referee.vision.arrays import Floats
+from referee.video.arrays import Floats
 from referee.vision.classifier import CLASSES, softmax
 
 _HIDDEN = 96

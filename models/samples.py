@@ -13,11 +13,11 @@ from referee.rules.figures import Figure
 from referee.synthetic.poses import random_build, random_pose
 from referee.synthetic.render import SKINS, Finish, render
 from referee.synthetic.skeleton import joints, orientation
-from referee.vision.arrays import Floats, Image
+from referee.video.arrays import Floats, Image
+from referee.video.geometry import Crop
 from referee.vision.classifier import CLASSES
-from referee.vision.finder import PRESENT, attempts, distinct, fit
-from referee.vision.geometry import Window
-from referee.vision.looks import Look, look
+from referee.vision.finder import PRESENT, attempts, fit
+from referee.vision.fits import LandmarkFit, fit_once
 from referee.vision.networks import Networks
 
 LABELS = {figure.value: figure for figure in Figure} | {"lizard-like": Figure.LIZARD, "other": None}
@@ -41,7 +41,7 @@ def _networks() -> Networks:
     return Networks()
 
 
-def _sample(source: str, item: int, figure: Figure | None, seen: Look) -> Sample:
+def _sample(source: str, item: int, figure: Figure | None, seen: LandmarkFit) -> Sample:
     half = np.float16
     label = CLASSES.index(figure)
     return Sample(source, item, label, seen.shape().astype(half), seen.appearance.astype(half))
@@ -78,18 +78,18 @@ def _spoiled(picture: Image, palm: float, rng: Generator) -> Image:
     return cv2.resize(cv2.imdecode(packed, cv2.IMREAD_COLOR), size)
 
 
-def _jittered(window: Window, rng: Generator) -> Window:
-    dx, dy = rng.normal(0, 0.035, 2) * window.side
-    side = window.side * float(np.exp(rng.normal(0.02, 0.1)))
-    turn = window.angle + rng.normal(0, 0.18)
-    return Window(window.x + dx, window.y + dy, side, turn, bool(rng.random() < 0.5))
+def _jittered(crop: Crop, rng: Generator) -> Crop:
+    dx, dy = rng.normal(0, 0.035, 2) * crop.side
+    side = crop.side * float(np.exp(rng.normal(0.02, 0.1)))
+    turn = crop.angle + rng.normal(0, 0.18)
+    return Crop(crop.x + dx, crop.y + dy, side, turn, bool(rng.random() < 0.5))
 
 
-def _misfit(picture: Image, points: Floats, palm: float, rng: Generator) -> Iterator[Look]:
+def _misfit(picture: Image, points: Floats, palm: float, rng: Generator) -> Iterator[LandmarkFit]:
     """The network sometimes takes part of an open hand for a small fist. That is no figure."""
     x, y = points[rng.choice([0, 1, 2, 5, 9, 13, 17]), :2]
-    window = Window(x, y, palm * rng.uniform(0.9, 1.6), rng.uniform(0, 2 * np.pi))
-    seen = fit(_networks(), picture, window)
+    crop = Crop(x, y, palm * rng.uniform(0.9, 1.6), rng.uniform(0, 2 * np.pi))
+    seen = fit(_networks(), picture, crop)
     if seen and seen.palm < 0.68 * palm:
         yield seen
 
@@ -101,7 +101,7 @@ def _without_green(picture: Image, rng: Generator) -> Image:
     return cv2.blendLinear(_clutter(rng, *picture.shape[:2]), picture, cloth, 1 - cloth)
 
 
-def _is_scissors_with_thumb_out(seen: Look) -> bool:
+def _is_scissors_with_thumb_out(seen: LandmarkFit) -> bool:
     index, middle, ring, little = seen.openness
     return bool(min(index, middle) > 1.45 and max(ring, little) < 1.25)
 
@@ -113,13 +113,13 @@ def from_photo(job: tuple[Path, int, int, int]) -> list[Sample]:
     found = next(filter(None, attempts(networks, picture)), [])
     if not found:
         return []
-    hand = max(distinct(found), key=lambda seen: seen.palm * seen.presence)
+    hand = max(found, key=lambda seen: seen.palm * seen.presence)
     if figure is None and _is_scissors_with_thumb_out(hand):
         return []  # a counted three to its publisher, but scissors by the rules
-    window, looks = Window.framing(hand.points), [hand]
+    crop, looks = Crop.framing(hand.points), [hand]
     for n in range(count):
         version = _without_green(picture, rng) if source == "rps-cv" and n % 4 else picture
-        looks.append(look(networks, _spoiled(version, hand.palm, rng), _jittered(window, rng)))
+        looks.append(fit_once(networks, _spoiled(version, hand.palm, rng), _jittered(crop, rng)))
     return [_sample(source, item, figure, seen) for seen in looks if seen.presence >= PRESENT]
 
 
@@ -139,7 +139,9 @@ def _view(figure: Figure | None, curled: bool, rng: Generator) -> Floats:
     return orientation(roll, pitch, rng.uniform(0, 360))
 
 
-def _rendered_looks(figure: Figure | None, rng: Generator) -> Iterator[tuple[Figure | None, Look]]:
+def _rendered_looks(
+    figure: Figure | None, rng: Generator
+) -> Iterator[tuple[Figure | None, LandmarkFit]]:
     build, palm = random_build(rng), 60
     tone = rng.uniform(0, len(SKINS) - 1)
     skin = [np.interp(tone, range(len(SKINS)), channel) for channel in zip(*SKINS, strict=True)]
@@ -171,7 +173,7 @@ def _rendered_looks(figure: Figure | None, rng: Generator) -> Iterator[tuple[Fig
     if rng.random() < 0.3:  # a first fit often overlooks the thumb, and frames the rest
         points[1:5] = points[5]
     for _ in range(2):
-        seen = look(_networks(), picture, _jittered(Window.framing(points), rng))
+        seen = fit_once(_networks(), picture, _jittered(Crop.framing(points), rng))
         if seen.presence < PRESENT:
             return
         yield figure, seen

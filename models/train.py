@@ -16,7 +16,7 @@ import numpy as np
 from models import fitting
 from models.samples import RENDERED, Sample, from_photo, from_rendering
 from referee.rules.figures import Figure
-from referee.vision.arrays import Floats
+from referee.video.arrays import Floats
 from referee.vision.classifier import CLASSES, MODEL_FORMAT, Classifier, features
 
 # Each member's chance of hiding a shape input and an appearance input. Members that see only

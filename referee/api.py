@@ -19,8 +19,9 @@ from referee.rules.catalogue import checked_names
 from referee.rules.figures import FIVE, THREE, Figure
 
 if TYPE_CHECKING:
-    from referee.vision.arrays import Image
-    from referee.vision.reader import Hand, Reader
+    from referee.video.arrays import Image
+    from referee.vision.hand import Hand
+    from referee.vision.reader import Reader
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ def classify(picture: str | os.PathLike[str] | Image, *, figures: int = 5) -> li
     `picture` is a file's path, or an array in OpenCV's order (blue, green, red). With
     `figures=3` it is read as in a three-figure game.
     """
-    from referee.vision.pictures import as_colour, load_picture
+    from referee.video.pictures import as_colour, load_picture
 
     if figures not in (3, 5):
         raise InputError(f"figures must be 3 or 5, not {figures}.")
@@ -84,12 +85,14 @@ def watch(
     from referee.match.loop import WATCH_RECORDING, Options, Referee
     from referee.match.recordings import rounds
     from referee.match.stage import Stage
-    from referee.match.table import Table
-    from referee.vision.pictures import stamped
+    from referee.tracking.layouts import Layout
+    from referee.tracking.rounds import RoundReader
+    from referee.tracking.row import seats_for
+    from referee.tracking.tracker import Tracker
+    from referee.video.buffer import FrameBuffer
+    from referee.video.files import Video
+    from referee.video.pictures import stamped
     from referee.vision.reader import Reader
-    from referee.vision.reel import Reel
-    from referee.vision.seats import Layout
-    from referee.vision.video import Video
 
     layout = Layout.parse(seats)
     layout.check(len(checked_names(match.players, limits.CAMERA_PLAYERS)))
@@ -98,15 +101,15 @@ def watch(
     if not fps > 0:
         raise InputError(f"fps must be above 0, not {fps}.")
     if isinstance(frames, str | os.PathLike):
-        reel = Reel(Video(Path(frames)).frames())
+        buffer = FrameBuffer(Video(Path(frames)).frames())
     else:
-        reel = Reel(stamped(frames, fps))
+        buffer = FrameBuffer(stamped(frames, fps))
     options = Options(strictness=STRICTNESS[strictness], watch=WATCH_RECORDING)
 
     def events() -> Iterator[Event]:
         heard: list[Event] = []
         with Reader() as reader:
-            table = Table(reader, reel, layout, match.players)
+            table = RoundReader(Tracker(reader, buffer), seats_for(layout, match.players))
             referee = Referee(match, table, Stage(), options, [heard.append])
             referee.begin()
             yield heard.pop()

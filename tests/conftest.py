@@ -85,9 +85,9 @@ def duel_video(tmp_path_factory):
 @pytest.fixture
 def unhurried(monkeypatch):
     """Files are read as fast as they are asked for, in place of real time."""
-    from referee.vision.reel import Reel
+    from referee.video.buffer import FrameBuffer
 
     monkeypatch.setattr("referee.cli.live.paced", lambda frames: frames)
     for command in ("calibrate", "mirror", "kiosk", "play"):
-        monkeypatch.setattr(f"referee.cli.{command}.LiveReel", Reel)
-    monkeypatch.setattr("referee.vision.reel.LiveReel", Reel)
+        monkeypatch.setattr(f"referee.cli.{command}.LiveBuffer", FrameBuffer)
+    monkeypatch.setattr("referee.video.buffer.LiveBuffer", FrameBuffer)

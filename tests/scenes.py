@@ -7,12 +7,14 @@ from referee import Figure, Match
 from referee.match import recordings
 from referee.match.loop import WATCH_RECORDING, Options, Referee
 from referee.match.stage import Closed, Stage
-from referee.match.table import Table
 from referee.synthetic.cast import Cast
 from referee.synthetic.scene import Plan, Scene
-from referee.vision.reel import Reel
-from referee.vision.seats import Layout
-from referee.vision.video import VideoWriter
+from referee.tracking.layouts import Layout
+from referee.tracking.rounds import RoundReader
+from referee.tracking.row import seats_for
+from referee.tracking.tracker import Tracker
+from referee.video.buffer import FrameBuffer
+from referee.video.files import VideoWriter
 
 
 def scripted(rounds, size=(1280, 720), tempo=0.6, strokes=3, sideways=False, **scene):
@@ -40,7 +42,9 @@ def save(frames, path, fps=30):
 
 def watched(reader, frames, players, beats=None, seats="auto", game="ahyoheek", **options):
     match = Match(game, players, target=None if game == "trinity" else 99)
-    table = Table(reader, Reel(frames), Layout.parse(seats), match.players)
+    table = RoundReader(
+        Tracker(reader, FrameBuffer(frames)), seats_for(Layout.parse(seats), match.players)
+    )
     rules = Options(watch=WATCH_RECORDING, **options)
     return list(recordings.rounds(Referee(match, table, Stage(), rules, []), beats))
 
@@ -63,8 +67,8 @@ class Game:
             dict(zip(people, self.scene.actors, strict=True)), match.game.figures, seed
         )
         self.truth, self.hearers = [], [self.cast, self._hear]
-        self.reel = Reel(spoil(self.scene.frames(400, fps=20)))
-        table = Table(reader, self.reel, Layout(), people)
+        self.buffer = FrameBuffer(spoil(self.scene.frames(400, fps=20)))
+        table = RoundReader(Tracker(reader, self.buffer), seats_for(Layout(), people))
         self.referee = Referee(
             match, table, self.stage, Options(seed=seed, **options), self.hearers
         )

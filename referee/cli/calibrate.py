@@ -12,21 +12,21 @@ from referee.cli import options
 from referee.cli.classify import read_photos
 from referee.cli.live import Show, camera_of, open_source
 from referee.cli.output import warn
+from referee.diagnostics import Finding
 from referee.errors import InputError, RefereeError
-from referee.finding import Finding
 from referee.match.calibration import GuideView, Venue, learn_player, show_result
 from referee.rules.catalogue import check_name
 from referee.rules.figures import FIVE, THREE, Figure
 from referee.store.folders import data_folder
 from referee.store.profiles import MOST_EXAMPLES, save_profile
 from referee.store.settings import SETTINGS_FILE, Settings, save_settings
-from referee.vision.arrays import Floats
-from referee.vision.camera import working_cameras
-from referee.vision.personal import Adaptation
-from referee.vision.pictures import pictures_in
+from referee.tracking.layouts import Layout
+from referee.video.arrays import Floats
+from referee.video.buffer import LiveBuffer
+from referee.video.camera import working_cameras
+from referee.video.pictures import pictures_in
+from referee.vision.adaptation import Adaptation
 from referee.vision.reader import Reader
-from referee.vision.reel import LiveReel
-from referee.vision.seats import Layout
 
 EXAMPLES = """
   referee calibrate --preset party --players 6
@@ -102,18 +102,18 @@ def _from_photos(folder: Path) -> dict[Figure, Floats]:
 def _from_camera(args: Namespace, settings: Settings, folder: Path) -> None:
     figures, saved = THREE if args.figures == 3 else FIVE, []
     with Show(args, settings) as show:
-        reel, reader = LiveReel(open_source(settings, show.window.headless)), show.reader
+        buffer, reader = LiveBuffer(open_source(settings, show.window.headless)), show.reader
 
         def job() -> None:
             alike = _keep(
-                folder, args.player, learn_player(show.stage, reader, reel, args.player, figures)
+                folder, args.player, learn_player(show.stage, reader, buffer, args.player, figures)
             )
             saved.append(True)
             findings = alike[:5] or [Finding("Figures", "all distinct")]
             view = GuideView(f"Thank you, {args.player}", (), findings, keys={"Enter": "finish"})
-            show_result(show.stage, reel, view, 0 if show.window.headless else _RESULT_SECONDS)
+            show_result(show.stage, buffer, view, 0 if show.window.headless else _RESULT_SECONDS)
 
-        show.run(reel, job)
+        show.run(buffer, job)
     if not saved:
         raise RefereeError("It ended before every figure had been shown, so nothing was saved.")
 
@@ -140,8 +140,8 @@ def _try_camera(
 ) -> str:
     """Gives "saved", "next" if the host wants another camera, or "quit"."""
     attended, is_camera = not show.window.headless, camera_of(settings.source) is not None
-    reel, outcome = LiveReel(open_source(settings, not attended)), ["quit"]
-    venue = Venue(show.stage, show.reader, reel, attended)
+    buffer, outcome = LiveBuffer(open_source(settings, not attended)), ["quit"]
+    venue = Venue(show.stage, show.reader, buffer, attended)
     # A video stands in for the camera only this once.
     chosen = settings if is_camera else replace(settings, source=Settings.source)
 
@@ -166,8 +166,8 @@ def _try_camera(
                 print(f"{finding.topic}: {finding.result}. {finding.remedy}".strip())
             print(f"Saved as {path}")
         view = GuideView("The venue is set up", (), findings, keys={"Enter": "finish"})
-        show_result(show.stage, reel, view, _RESULT_SECONDS * attended)
+        show_result(show.stage, buffer, view, _RESULT_SECONDS * attended)
 
     show.stage.closing.clear()
-    show.run(reel, job)
+    show.run(buffer, job)
     return outcome[0]

@@ -104,10 +104,12 @@ def _score(championship: Championship, sheet: Sheet, everyone: list[str]) -> Non
 
 def _live(args: Namespace, players: list[str] | None, output: Output, folder: Path) -> Championship:
     from referee.cli.live import Show, camera_of, open_source
-    from referee.cli.seating import layout_for, options_for, table_for
+    from referee.cli.seating import layout_for, options_for, round_reader
     from referee.match.heats import run_heats
     from referee.match.loop import Referee
-    from referee.vision.reel import LiveReel
+    from referee.tracking.row import seats_for
+    from referee.tracking.tracker import Tracker
+    from referee.video.buffer import LiveBuffer
 
     settings = options.settings_of(args)
     layout, rules = (
@@ -129,12 +131,14 @@ def _live(args: Namespace, players: list[str] | None, output: Output, folder: Pa
             else _drawn(players, args.seed)
         )
         with Show(args, settings) as show, output:
-            reel, reader = LiveReel(open_source(settings, show.window.headless)), show.reader
+            buffer, reader = LiveBuffer(open_source(settings, show.window.headless)), show.reader
 
             def referee_for(match: Match) -> Referee:
                 nonlocal key
                 key = key or history.begin_championship(championship.bracket.players)
-                table = table_for(reader, reel, layout, match.players, folder)
+                table = round_reader(
+                    Tracker(reader, buffer), seats_for(layout, match.players), folder
+                )
                 title = "The final" if len(match.players) == 2 else "Heat: two of three advance"
                 hearers: list[Hearer] = [output]
                 referee = Referee(match, table, show.stage, replace(rules, title=title), hearers)
@@ -143,5 +147,7 @@ def _live(args: Namespace, players: list[str] | None, output: Output, folder: Pa
                 return referee
 
             linger = 0 if show.window.headless else _CELEBRATION
-            show.run(reel, lambda: run_heats(championship, show.stage, reel, referee_for, linger))
+            show.run(
+                buffer, lambda: run_heats(championship, show.stage, buffer, referee_for, linger)
+            )
     return championship

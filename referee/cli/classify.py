@@ -17,11 +17,12 @@ from referee.match.mirror import MirrorView
 from referee.rules.figures import FIVE, THREE
 from referee.store.folders import data_folder
 from referee.store.profiles import load_profile
-from referee.vision.arrays import Image
-from referee.vision.frames import Frame
-from referee.vision.personal import Adaptation
-from referee.vision.pictures import load_picture, pictures_in
-from referee.vision.reader import Hand, Reader
+from referee.video.arrays import Image
+from referee.video.frames import Frame
+from referee.video.pictures import load_picture, pictures_in
+from referee.vision.adaptation import Adaptation
+from referee.vision.hand import Hand
+from referee.vision.reader import Reader
 
 EXAMPLES = """
   referee classify hand.jpg

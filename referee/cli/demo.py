@@ -10,11 +10,13 @@ from referee.cli.output import Output
 from referee.cli.seating import layout_for, options_for
 from referee.errors import InputError
 from referee.match.loop import Referee
-from referee.match.table import Table
 from referee.synthetic.cast import Cast
 from referee.synthetic.scene import Scene
-from referee.vision.reel import LiveReel, Reel
-from referee.vision.video import VideoWriter, paced
+from referee.tracking.rounds import RoundReader
+from referee.tracking.row import seats_for
+from referee.tracking.tracker import Tracker
+from referee.video.buffer import FrameBuffer, LiveBuffer
+from referee.video.files import VideoWriter, paced
 
 EXAMPLES = """
   referee demo
@@ -54,13 +56,13 @@ def run(args: Namespace) -> None:
         headless = show.window.headless
         if not headless:
             scene.prepare(match.game.figures)
-        reel = Reel(scene.frames()) if headless else LiveReel(paced(scene.frames()))
+        buffer = FrameBuffer(scene.frames()) if headless else LiveBuffer(paced(scene.frames()))
         if writer:
             show.callback(writer.close)
-            reel.taps.append(lambda frame: writer.write(frame.time, frame.image))
-        table = Table(show.reader, reel, layout, match.players)
+            buffer.taps.append(lambda frame: writer.write(frame.time, frame.image))
+        table = RoundReader(Tracker(show.reader, buffer), seats_for(layout, match.players))
         referee = Referee(match, table, show.stage, options_for(settings, False), [cast, output])
         referee.begin()
-        show.run(reel, lambda: referee.run(1 if headless else _CELEBRATION))
+        show.run(buffer, lambda: referee.run(1 if headless else _CELEBRATION))
         referee.end()
     output.finish(referee.match.record())

@@ -14,8 +14,8 @@ from importlib import metadata
 
 from referee import limits
 from referee.cli import options
+from referee.diagnostics import Finding
 from referee.errors import InputError, RefereeError
-from referee.finding import Finding
 from referee.store.folders import data_folder
 from referee.store.settings import Settings
 
@@ -116,7 +116,7 @@ def _screen(_: Namespace) -> Iterator[Finding]:
 
 def _cameras(args: Namespace) -> Iterator[Finding]:
     from referee.cli.live import open_source
-    from referee.vision.camera import working_cameras
+    from referee.video.camera import working_cameras
     from referee.vision.checks import frame_rate, light
 
     try:
@@ -155,7 +155,7 @@ def _speed(_: Namespace) -> Iterator[Finding]:
             yield Finding("Speed", "the test hands were not found", "Install referee again.")
             return
         start, looks = time.perf_counter(), 24 * reader.threads
-        list(reader.each(lambda hand: reader.follow(picture, hand.window, 1), hands[:1] * looks))
+        list(reader.each(lambda hand: reader.follow(picture, hand.crop, 1), hands[:1] * looks))
         rate = looks / (time.perf_counter() - start)
     players = min(int(rate * _VERDICT_BUDGET / _LOOKS_A_THROW), limits.CAMERA_PLAYERS)
     slow = "More can play, but calls come later. Close other programs, and plug in the power."

@@ -11,12 +11,12 @@ from pathlib import Path
 from referee.cli import options
 from referee.cli.live import Show, camera_of, open_source
 from referee.cli.output import Output, warn
-from referee.cli.seating import options_for, table_for
+from referee.cli.seating import options_for, round_reader
 from referee.kiosk.machine import Kiosk
 from referee.store.folders import data_folder
 from referee.store.history import History
-from referee.vision.reel import LiveReel
-from referee.vision.seats import Layout
+from referee.tracking.tracker import Tracker
+from referee.video.buffer import LiveBuffer
 
 EXAMPLES = """
   referee kiosk
@@ -55,16 +55,15 @@ def run(args: Namespace) -> None:
     settings = replace(settings, fullscreen=not (args.windowed or args.size))
     output = Output(args, settings.source)
     with closing(History(folder, warn)) as history, Show(args, settings) as show, output:
-        reel = LiveReel(open_source(settings, show.window.headless, patient=True))
+        buffer = LiveBuffer(open_source(settings, show.window.headless, patient=True))
         rules = replace(
             options_for(settings, camera_of(settings.source) is not None), seed=args.seed
         )
-        tables = partial(table_for, show.reader, reel, Layout(), folder=folder)
+        tracker = Tracker(show.reader, buffer)
+        tables = partial(round_reader, tracker, folder=folder)
         log, before = error_log(folder), {saved.key for saved in history.matches(latest=1)}
-        kiosk = Kiosk(
-            show.stage, show.reader, reel, history, settings, rules, tables, [output], log
-        )
-        show.run(reel, kiosk.run, log)
+        kiosk = Kiosk(show.stage, tracker, history, settings, rules, tables, [output], log)
+        show.run(buffer, kiosk.run, log)
         if args.json:
             saved = history.matches()
             first = next((n + 1 for n, old in enumerate(saved) if old.key in before), 0)

@@ -13,11 +13,11 @@ from referee.errors import InputError
 from referee.match.stage import Stage
 from referee.screen.window import Display, Window
 from referee.store.settings import Settings
-from referee.vision.camera import Camera
-from referee.vision.frames import Frame
+from referee.video.buffer import FrameBuffer
+from referee.video.camera import Camera
+from referee.video.files import Video, paced
+from referee.video.frames import Frame
 from referee.vision.reader import Reader
-from referee.vision.reel import Reel
-from referee.vision.video import Video, paced
 
 
 def camera_of(source: str) -> int | str | None:
@@ -59,14 +59,14 @@ class Show(ExitStack):
         return self.enter_context(Reader())
 
     def run(
-        self, reel: Reel, job: Callable[[], None], kiosk_log: logging.Logger | None = None
+        self, buffer: FrameBuffer, job: Callable[[], None], kiosk_log: logging.Logger | None = None
     ) -> None:
         if self._unasked:
             note("There is no display, so this runs off screen.")
             self._unasked = False
         try:
-            self.window.run(self.stage, reel, job, kiosk_log)
+            self.window.run(self.stage, buffer, job, kiosk_log)
         finally:
-            reel.close()
+            buffer.close()
         if self._screenshot:
             self.window.screenshot(self._screenshot)

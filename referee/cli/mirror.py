@@ -6,7 +6,7 @@ from referee.cli import options
 from referee.cli.live import Show, open_source
 from referee.match.mirror import run_mirror
 from referee.rules.figures import FIVE, THREE
-from referee.vision.reel import LiveReel
+from referee.video.buffer import LiveBuffer
 
 EXAMPLES = """
   referee mirror
@@ -23,5 +23,5 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     settings, figures = options.settings_of(args), THREE if args.figures == 3 else FIVE
     with Show(args, settings) as show:
-        reel, reader = LiveReel(open_source(settings, show.window.headless)), show.reader
-        show.run(reel, lambda: run_mirror(show.stage, reader, reel, figures))
+        buffer, reader = LiveBuffer(open_source(settings, show.window.headless)), show.reader
+        show.run(buffer, lambda: run_mirror(show.stage, reader, buffer, figures))

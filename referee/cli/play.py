@@ -9,7 +9,7 @@ from pathlib import Path
 from referee.cli import options
 from referee.cli.live import Show, camera_of, open_source
 from referee.cli.output import Output, note, warn
-from referee.cli.seating import layout_for, options_for, table_for
+from referee.cli.seating import layout_for, options_for, round_reader
 from referee.errors import InputError
 from referee.match.events import Event, Hearer
 from referee.match.loop import Options, Referee
@@ -22,8 +22,10 @@ from referee.store.history import History, Saved, Scribe
 from referee.store.settings import Settings
 from referee.store.standings import careers
 from referee.store.timing import Timing, save_timing
-from referee.vision.reel import LiveReel
-from referee.vision.video import VideoWriter
+from referee.tracking.row import seats_for
+from referee.tracking.tracker import Tracker
+from referee.video.buffer import LiveBuffer
+from referee.video.files import VideoWriter
 
 EXAMPLES = """
   referee play
@@ -74,7 +76,7 @@ def run(args: Namespace) -> None:
         match = resumed if resumed and args.resume else match
         if not asking:
             layout_for(settings, len(set(match.players) - {COMPUTER}))
-        reel = LiveReel(open_source(settings, show.window.headless))
+        buffer = LiveBuffer(open_source(settings, show.window.headless))
         if asking:
             chosen = show.window.choose(
                 Lobby(settings.tie_points, resumed, target=match.standing.target)
@@ -85,7 +87,8 @@ def run(args: Namespace) -> None:
         elif resumed and match is not resumed:
             note("The last match was cut short. `referee play --resume` goes on with it.")
         people = [player for player in match.players if player != COMPUTER]
-        table = table_for(show.reader, reel, layout_for(settings, len(people)), people, folder)
+        seats = seats_for(layout_for(settings, len(people)), people)
+        table = round_reader(Tracker(show.reader, buffer), seats, folder)
         rules = options_for(settings, camera=camera_of(settings.source) is not None)
         if COMPUTER in match.players:
             known = careers(old.record for old in history.matches(latest=200))
@@ -99,10 +102,10 @@ def run(args: Namespace) -> None:
         ]
         if writer:
             show.callback(writer.close)
-            reel.taps.append(lambda frame: writer.write(frame.time, frame.image))
+            buffer.taps.append(lambda frame: writer.write(frame.time, frame.image))
             hearers.append(_timekeeper(args.record, referee, rules, settings))
         referee.begin()
-        show.run(reel, lambda: referee.run(0 if show.window.headless else math.inf))
+        show.run(buffer, lambda: referee.run(0 if show.window.headless else math.inf))
         referee.end()
     output.finish(referee.match.record())
 

@@ -1,19 +1,18 @@
-"""What every command that referees frames needs: options, and a table with its profiles."""
+"""What every command that referees frames needs: options, and a round reader with its profiles."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 from referee.cli.output import warn
 from referee.errors import InputError
 from referee.judging.faults import STRICTNESS
 from referee.match.loop import Options
-from referee.match.table import Table
 from referee.store.profiles import load_profile
 from referee.store.settings import Settings
-from referee.vision.personal import Adaptation
-from referee.vision.reader import Reader
-from referee.vision.reel import Reel
-from referee.vision.seats import Layout
+from referee.tracking.layouts import Layout
+from referee.tracking.rounds import RoundReader
+from referee.tracking.seats import Seats
+from referee.tracking.tracker import Tracker
+from referee.vision.adaptation import Adaptation
 
 
 def layout_for(settings: Settings, players: int) -> Layout:
@@ -32,11 +31,9 @@ def options_for(settings: Settings, camera: bool) -> Options:
     )
 
 
-def table_for(
-    reader: Reader, reel: Reel, layout: Layout, players: Sequence[str], folder: Path
-) -> Table:
+def round_reader(tracker: Tracker, seats: Seats, folder: Path) -> RoundReader:
     adaptations = {}
-    for player in players:
+    for player in seats.players:
         try:
             examples = load_profile(folder, player)
         except InputError as error:
@@ -44,4 +41,4 @@ def table_for(
             continue
         if examples:
             adaptations[player] = Adaptation(examples)
-    return Table(reader, reel, layout, players, adaptations)
+    return RoundReader(tracker, seats, adaptations)

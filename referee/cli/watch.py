@@ -9,7 +9,7 @@ from pathlib import Path
 
 from referee.cli import options
 from referee.cli.output import Output, Progress, warn
-from referee.cli.seating import layout_for, options_for, table_for
+from referee.cli.seating import layout_for, options_for, round_reader
 from referee.errors import InputError
 from referee.match.events import Hearer
 from referee.match.loop import WATCH_RECORDING, Referee
@@ -19,10 +19,12 @@ from referee.match.stage import MatchView, Phase, Stage
 from referee.store.folders import data_folder
 from referee.store.history import History, Scribe
 from referee.store.timing import Timing, load_timing
-from referee.vision.frames import Frame
+from referee.tracking.row import seats_for
+from referee.tracking.tracker import Tracker
+from referee.video.buffer import FrameBuffer
+from referee.video.files import Video, VideoWriter, read_ahead
+from referee.video.frames import Frame
 from referee.vision.reader import Reader
-from referee.vision.reel import Reel
-from referee.vision.video import Video, VideoWriter, read_ahead
 
 EXAMPLES = """
   referee watch party.mp4 --players Sam,Julie,Abe
@@ -53,12 +55,14 @@ def _beats(text: str) -> list[float]:
     return beats
 
 
-def _reel(video: Video, skipping: bool) -> Reel:
+def _buffer(video: Video, skipping: bool) -> FrameBuffer:
     """With known beats, the frames between one verdict and the next throw are not even unpacked."""
     if not skipping:
-        return Reel(read_ahead(video.frames()))
-    reel: Reel = Reel(video.frames(lambda time: time >= (reel.pinned or 0) - _BEFORE))
-    return reel
+        return FrameBuffer(read_ahead(video.frames()))
+    buffer: FrameBuffer = FrameBuffer(
+        video.frames(lambda time: time >= (buffer.pinned or 0) - _BEFORE)
+    )
+    return buffer
 
 
 def run(args: Namespace) -> None:
@@ -86,15 +90,16 @@ def run(args: Namespace) -> None:
                 Scribe(stack.enter_context(closing(History(folder, warn))), match.record)
             )
         stage, progress = Stage(), Progress()
-        reel = _reel(video, skipping=bool(beats) and not writer)
-        stack.callback(reel.close)
+        buffer = _buffer(video, skipping=bool(beats) and not writer)
+        stack.callback(buffer.close)
         stack.callback(progress.clear)
         length = video.duration
-        reel.taps.append(lambda f: progress.show(f"{f.time:.0f} s", length and f.time / length))
+        buffer.taps.append(lambda f: progress.show(f"{f.time:.0f} s", length and f.time / length))
         if writer:
             stack.callback(writer.close)
-            reel.taps.append(_annotator(stage, writer))
-        table = table_for(stack.enter_context(Reader()), reel, layout, people, folder)
+            buffer.taps.append(_annotator(stage, writer))
+        tracker = Tracker(stack.enter_context(Reader()), buffer)
+        table = round_reader(tracker, seats_for(layout, people), folder)
         referee = Referee(match, table, stage, rules, hearers)
         referee.begin()
         if timing:
@@ -103,7 +108,7 @@ def run(args: Namespace) -> None:
             for _ in rounds(referee, beats):
                 pass
         if writer:
-            reel.at(math.inf)
+            buffer.at(math.inf)
         referee.end()
     _warn_of_leftovers(video, match, beats)
     output.finish(match.record())

@@ -12,9 +12,9 @@ _IN_PLACE = 1.1  # palms: a landed hand rebounds up to 0.7, and a pump rises 1.5
 _REBOUND = 0.65  # palms that a landed fist can climb between readings
 _CALM = 4.0  # palms a second: a rebound reaches 3, a stroke 8 and more
 _RESHAPED = 0.4  # palms of change in a finger's reach: from folded to straight is about 1
-STIRRED = 0.25  # stir that only a stroke gives; a swaying hand stays under 0.15
-_LANDED = 0.55  # of a stroke's peak stir: the fall to this marks the bottom within a frame
-_STIR_LAG = 0.03  # seconds: stir is measured over the frames just before its time
+STROKE_MOTION = 0.25  # motion that only a stroke gives; a swaying hand stays under 0.15
+_LANDED = 0.55  # of a stroke's peak motion: the fall to this marks the bottom within a frame
+_MOTION_LAG = 0.03  # seconds: motion is measured over the frames just before its time
 _LAST_PALM = 0.14  # seconds: a hand that is seen in its place has no longer to fall
 _ROCK_STAYS = 0.22  # seconds: a pumping fist has left again by then
 _RISEN_ROCK_STAYS = 0.55  # seconds: a fist lingers up to 0.35 at the top of its stroke
@@ -31,7 +31,7 @@ class Reading:
     palm: float  # pixels from wrist to middle knuckle
     openness: Sequence[float]  # each finger's reach, in palms
     # How much of this place changed in the frames up to now and just after: (time, 0 to 1).
-    stir: Sequence[tuple[float, float]] = ()
+    motion: Sequence[tuple[float, float]] = ()
     from_below: bool = False  # whether the hand came to this place on its way up
 
     def palms_from(self, other: "Reading") -> float:
@@ -108,8 +108,10 @@ def _was_away(reading: Reading, since: float, gaps: Sequence[float]) -> float | 
     gap = max((time for time in gaps if since < time < reading.time), default=None)
     if gap is None:
         return None
-    stirred = any(gap < t <= reading.time + _STIR_LAG and s > STIRRED for t, s in reading.stir)
-    return gap if stirred else None
+    moved = any(
+        gap < t <= reading.time + _MOTION_LAG and s > STROKE_MOTION for t, s in reading.motion
+    )
+    return gap if moved else None
 
 
 def _continues(
@@ -146,15 +148,15 @@ def _hold(
 
 
 def _landing(first: Reading, since: float) -> float | None:
-    """The end of the stroke that brought the hand here: where the stir falls from its peak."""
-    stir = [(time, share) for time, share in first.stir if time >= since]
-    candidates = [(share, -time) for time, share in stir if time <= first.time + 0.12]
+    """The end of the stroke that brought the hand here: where the motion falls from its peak."""
+    motion = [(time, share) for time, share in first.motion if time >= since]
+    candidates = [(share, -time) for time, share in motion if time <= first.time + 0.12]
     peak, earliest = max(candidates, default=(0.0, 0.0))
-    if peak < STIRRED:
+    if peak < STROKE_MOTION:
         return None
-    after = [(time, share) for time, share in stir if time >= -earliest]
-    gap = (stir[-1][0] - stir[0][0]) / max(len(stir) - 1, 1)
-    lag = max(_STIR_LAG, 0.8 * gap)
+    after = [(time, share) for time, share in motion if time >= -earliest]
+    gap = (motion[-1][0] - motion[0][0]) / max(len(motion) - 1, 1)
+    lag = max(_MOTION_LAG, 0.8 * gap)
     for (time, share), (_, following) in pairwise([*after, (math.inf, math.inf)]):
         if share < _LANDED * peak or (following > share and share < 0.8 * peak):
             return min(time - lag, first.time + _LAST_PALM)

@@ -1,4 +1,4 @@
-"""Who has joined: guests come by holding up a hand, and go by lowering it."""
+"""Who has joined: guests come by holding up a figure, and go by walking away."""
 
 import math
 import random
@@ -10,68 +10,83 @@ from referee.kiosk.holding import Holding
 from referee.kiosk.names import playful_name
 from referee.kiosk.view import Marker
 from referee.rules.figures import Figure
+from referee.tracking.people import Person
 
-_ONE_PERSON = 2.8  # palms between two hands that are taken for one guest's
-_GONE = 3.0  # seconds without a hand after which a guest has not joined after all
+# Seconds and looks without their face or their hand: both, so that a slow machine drops nobody.
+_GONE, _MISSED = 3.0, 10
 
 
 @dataclass
 class Guest:
     name: str
     colour: int
-    given_name: str
-    place: tuple[float, float]
-    seen: float
+    given_name: str = ""
 
     @property
     def is_new(self) -> bool:
         return self.name == self.given_name
 
 
+@dataclass
+class _Joined:
+    guest: Guest
+    person: Person
+    seen: float
+    missed: int = 0
+
+
 class Joining:
     def __init__(self, known: Sequence[str], hold: float, rng: random.Random) -> None:
         """`known` are earlier guests' names, the most recent first."""
         self._known, self._hold, self._rng = list(known), hold, rng
-        self._guests: list[Guest] = []
+        self._joined: dict[str, _Joined] = {}
         self.changed = -math.inf  # when someone last came, went or was choosing a name
         self.all_set = 0.0  # how far everyone's fists have come, from 0 to 1
 
     @property
     def guests(self) -> list[Guest]:
-        return sorted(self._guests, key=lambda guest: guest.place[0])
+        """From the left."""
+        return [j.guest for j in sorted(self._joined.values(), key=lambda j: j.person.place[0])]
 
-    def update(self, holdings: Mapping[int, Holding], now: float) -> list[Marker]:
-        markers, fists, free = [], [], list(holdings.values())
-        for guest in self._guests:
-            holding = min(free, key=lambda h: abs(h.hand.centre[0] - guest.place[0]), default=None)
-            if holding and _is_near(holding, guest):
-                free.remove(holding)
-                guest.place, guest.seen = holding.hand.centre, now
+    @property
+    def people(self) -> dict[str, Person]:
+        return {joined.guest.name: joined.person for joined in self._joined.values()}
+
+    def update(
+        self, holdings: Mapping[str, Holding], people: Mapping[str, Person], now: float
+    ) -> list[Marker]:
+        """Both mappings have the same key for the same person."""
+        markers, fists = [], []
+        for key, joined in list(self._joined.items()):
+            guest, holding, person = joined.guest, holdings.get(key), people.get(key)
+            joined.person, joined.missed = person or joined.person, joined.missed + 1
+            if holding or (person and not person.hidden):
+                joined.seen, joined.missed = now, 0
+            if holding:
                 progress = self._rename(guest, holding, now)
                 fists.append(progress if holding.figure is Figure.ROCK else 0)
                 markers.append(Marker(holding.hand, progress, guest.name, guest.colour))
-        for holding in free:
-            crowded = len(self._guests) >= limits.CAMERA_PLAYERS
-            if not crowded and not any(_is_near(holding, guest) for guest in self._guests):
+            elif now - joined.seen >= _GONE and joined.missed >= _MISSED:
+                del self._joined[key]
+                self.changed = now
+        for key, holding in holdings.items():
+            room = len(self._joined) < limits.CAMERA_PLAYERS
+            if room and holding.figure and key in people and key not in self._joined:
                 progress = (now - holding.steady_since) / self._hold
                 markers.append(Marker(holding.hand, progress))
                 self.changed = now if progress > 0.3 else self.changed
                 if progress >= 1:
-                    self._admit(holding, now)
-        staying = [guest for guest in self._guests if now - guest.seen < _GONE]
-        if len(staying) < len(self._guests):
-            self._guests, self.changed = staying, now
-        everyone = fists and len(fists) == len(self._guests)
+                    self._joined[key] = _Joined(self._new_guest(), people[key], now)
+                    holding.since = now + self._hold  # the figure that they joined with waits
+        everyone = fists and len(fists) == len(self._joined)
         self.all_set = min(*fists, (now - self.changed) / self._hold) if everyone else 0.0
         return markers
 
-    def _admit(self, holding: Holding, now: float) -> None:
-        taken = {*self._known, *(guest.given_name for guest in self._guests)}
-        used = {guest.colour for guest in self._guests}
-        colour = next(n for n in range(limits.CAMERA_PLAYERS) if n not in used)
+    def _new_guest(self) -> Guest:
+        taken = {*self._known, *(guest.given_name for guest in self.guests)}
+        used = {guest.colour for guest in self.guests}
         name = playful_name(taken, self._rng)
-        self._guests.append(Guest(name, colour, name, holding.hand.centre, now))
-        holding.since = now + self._hold  # the figure that they joined with chooses nothing yet
+        return Guest(name, next(n for n in range(limits.CAMERA_PLAYERS) if n not in used), name)
 
     def _rename(self, guest: Guest, holding: Holding, now: float) -> float:
         """Scissors step through the earlier names. Gives the progress of the guest's hold."""
@@ -80,11 +95,7 @@ class Joining:
             return progress if holding.figure is Figure.ROCK else 0.0
         self.changed = now
         if progress >= 1:
-            others = {other.name for other in self._guests if other is not guest}
+            others = {other.name for other in self.guests if other is not guest}
             names = [guest.given_name, *(name for name in self._known if name not in others)]
             guest.name, holding.since = names[(names.index(guest.name) + 1) % len(names)], now
         return progress
-
-
-def _is_near(holding: Holding, guest: Guest) -> bool:
-    return abs(holding.hand.centre[0] - guest.place[0]) < _ONE_PERSON * holding.hand.palm

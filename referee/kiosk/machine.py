@@ -3,18 +3,17 @@
 import logging
 import random
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 from referee.kiosk.joining import Guest, Joining
 from referee.kiosk.menus import Menus
-from referee.kiosk.view import Choice, KioskView, State
+from referee.kiosk.view import Choice, KioskView, Marker, State
 from referee.match.events import Event, Hearer
 from referee.match.loop import Interrupted, Options, Referee
 from referee.match.record import Match, Record, fresh, from_record
 from referee.match.stage import Closed, Stage
-from referee.match.table import Table
 from referee.rules.catalogue import find_game
 from referee.rules.computer import COMPUTER
 from referee.rules.figures import THREE, Figure
@@ -23,8 +22,12 @@ from referee.rules.game import listed
 from referee.store.history import History, Scribe
 from referee.store.settings import Settings
 from referee.store.standings import careers, leaderboard
-from referee.vision.reader import Reader
-from referee.vision.reel import Reel
+from referee.tracking.layouts import Layout
+from referee.tracking.people import Person
+from referee.tracking.rounds import RoundReader
+from referee.tracking.row import PeopleSeats
+from referee.tracking.seats import Seats
+from referee.tracking.tracker import Tracker
 
 PRIVACY = "No picture is saved, and nothing leaves this machine"
 _NOTICED = 0.4  # seconds for which a hand is held up before the kiosk wakes
@@ -33,6 +36,7 @@ _LONGEST_JOIN = 90.0  # seconds
 _RULES_SECONDS, _HELP_SECONDS, _CELEBRATION_SECONDS = 7.0, 6.0, 5.0
 _VOIDS_FOR_HELP, _VOIDS_TO_GIVE_UP = 2, 5  # in a row
 _STALEMATE = 20  # rounds in a row that change nothing: a poster is playing, not a person
+_STILL_THERE = 1.5  # seconds since a face was seen: a few looks, so that one miss drops nobody
 _QUICK_TARGET = 2
 _REMEMBERED_MATCHES = 500  # for the leaderboard and the names, so that memory stays flat
 _GAMES = {
@@ -50,24 +54,25 @@ class Kiosk:
     def __init__(
         self,
         stage: Stage,
-        reader: Reader,
-        reel: Reel,
+        tracker: Tracker,
         history: History,
         settings: Settings,
         options: Options,
-        table_for: Callable[[Sequence[str]], Table],
+        table_for: Callable[[Seats], RoundReader],
         hearers: Sequence[Hearer] = (),
         log: logging.Logger | None = None,
     ) -> None:
-        self._stage, self._reel, self._history, self._settings = stage, reel, history, settings
+        self._stage, self._tracker, self._buffer = stage, tracker, tracker.buffer
+        self._history, self._settings = history, settings
         self._options, self._table_for, self._hearers = options, table_for, hearers
         self._log, self._rng = log or logging.getLogger(__name__), random.Random(options.seed)
-        self._menus = Menus(stage, reader, reel, settings.hold, settings.patience)
+        self._menus = Menus(stage, tracker, settings.hold, settings.patience)
         self._unfinished = history.unfinished()
         self._key: str | None = None  # of the saved match that is being carried on
         self.state = State.ATTRACT
         self.match = Match()
         self._guests: list[Guest] = []
+        self._table = table_for(PeopleSeats(Layout(), ()))
 
     def run(self) -> None:
         """Until `Closed`. Whatever else goes wrong leads back to the attract screen."""
@@ -91,23 +96,31 @@ class Kiosk:
             except Exception:
                 self._log.exception("Unexpected error in the state %s", self.state.name)
                 self.state = State.ATTRACT
-                self._reel.pin(None)
+                self._buffer.pin(None)
                 # An error that comes straight back must not spin.
-                if self._stage.closing.is_set() or not self._reel.at(self._reel.now() + 1):
+                if self._stage.closing.is_set() or not self._buffer.at(self._buffer.now() + 1):
                     raise Closed from None
 
     def _records(self) -> list[Record]:
         return [saved.record for saved in self._history.matches(_REMEMBERED_MATCHES)]
 
+    def _seat(self, guests: Sequence[Guest], people: Mapping[str, Person] | None) -> None:
+        """Without their `people`, the names go to those who hold a hand up, from the left."""
+        self._guests = list(guests)
+        self._table = self._table_for(PeopleSeats(Layout(), [g.name for g in guests], people))
+        self._menus.seat(self._table, guests)
+
     def _attract(self) -> State:
-        self._menus.guests, self._key = (), None
+        self._menus.open_floor()
+        self._tracker.people.clear()
+        self._key = None
         best = leaderboard(careers(self._records()))
         leaders = [(career.name, career.wins) for career in best[:5] if career.wins]
-        for holdings in self._menus.looks(idle=True):
+        for holdings in self._menus.looks(idle=True, anyone=True):
             held = [(h, (self._menus.now - h.steady_since) / _NOTICED) for h in holdings.values()]
             if any(share >= 1 for _, share in held):
                 break
-            markers = [self._menus.marker(holding, share) for holding, share in held]
+            markers = [Marker(holding.hand, share) for holding, share in held]
             title = "Hold up a hand to play"
             self._stage.view = KioskView(State.ATTRACT, title, [PRIVACY], markers, leaders=leaders)
         return State.RESUME if self._unfinished else State.JOIN
@@ -129,7 +142,8 @@ class Kiosk:
         if choice == 1:
             self._history.abandon(saved.key)
             return State.JOIN
-        self.match, self._key, self._guests = match, saved.key, []
+        self.match, self._key = match, saved.key
+        self._seat([Guest(name, colour) for colour, name in enumerate(humans)], None)
         return State.MATCH
 
     def _join(self) -> State:
@@ -139,7 +153,8 @@ class Kiosk:
         choices += [Choice(Figure.SCISSORS, "My old name")] * bool(known)
         for holdings in self._menus.looks():
             now = self._menus.now
-            markers = joining.update(holdings, now)
+            markers = joining.update(holdings, self._menus.seating.people, now)
+            self._menus.floor.joined = joining.people
             waited = (now - max(joining.changed, start)) / _LAST_CALL
             if waited >= 1 or joining.all_set >= 1 or now - start > _LONGEST_JOIN:
                 break
@@ -152,7 +167,7 @@ class Kiosk:
                 progress={Figure.ROCK: joining.all_set},
                 timer=waited,
             )
-        self._guests = self._menus.guests = joining.guests
+        self._seat(joining.guests, joining.people)
         return State.GAME if self._guests else State.ATTRACT
 
     def _new_match(self, game: str, target: int | None = None) -> Match:
@@ -202,18 +217,13 @@ class Kiosk:
         return State.PRACTICE
 
     def _referee(self, match: Match, hearers: Sequence[Hearer], title: str = "") -> Referee:
-        table = self._table_for([player for player in match.players if player != COMPUTER])
-        if self._reel.latest and self._guests:
-            table.fit(self._reel.latest)
-            table.seating.learn(dict(enumerate(guest.place[0] for guest in self._guests)))
         colours = {guest.name: guest.colour for guest in self._guests}
-        if colours:
-            colours[COMPUTER] = next(n for n in range(9) if n not in colours.values())
+        colours[COMPUTER] = next(n for n in range(9) if n not in colours.values())
         playing = COMPUTER in match.players
         habits = {c.name: c.throws[-200:] for c in careers(self._records())} if playing else None
         seed = self._rng.randrange(2**32)
         options = replace(self._options, title=title, colours=colours, habits=habits, seed=seed)
-        return Referee(match, table, self._stage, options, hearers)
+        return Referee(match, self._table, self._stage, options, hearers)
 
     def _practice(self) -> State:
         rules = self.match.standing
@@ -281,11 +291,32 @@ class Kiosk:
         return all(self.match.finished or referee.remove(player) for player in players)
 
     def _again(self) -> State:
+        left = {played.left for played in self.match.rounds}
+        self._menus.seat(self._table, [guest for guest in self._guests if guest.name not in left])
         choices = [Choice(Figure.ROCK, "Rematch"), Choice(Figure.SCISSORS, "We're done")]
         if self._menus.choose(State.AGAIN, "Play again?", choices) != 0:
             self._menus.tell(KioskView(State.GOODBYE, "Thanks for playing!"), 3)
             return State.ATTRACT
-        if any(played.left for played in self.match.rounds):
-            return State.JOIN
-        self.match = fresh(self.match)
+        seating, now = self._menus.seating, self._menus.now
+        people = {
+            name: person
+            for name, person in seating.people.items()
+            if name not in left and (name in seating.hands or now - person.seen < _STILL_THERE)
+        }
+        everyone = len(people) == len(self._guests)
+        # Whoever has played needs no lesson.
+        staying = [
+            Guest(guest.name, guest.colour) for guest in self._guests if guest.name in people
+        ]
+        self._seat(staying, people)
+        if not staying:
+            return State.ATTRACT
+        if everyone:
+            self.match = fresh(self.match)
+        elif self.match.game.takes(max(len(staying), 2)):
+            game = self.match.game
+            target = min(self.match.standing.target, game.default_target(max(len(staying), 2)))
+            self.match = self._new_match(game.name, None if game.fixed_target else target)
+        else:
+            return State.GAME
         return State.MATCH

@@ -1,19 +1,22 @@
 """The kiosk's way of asking: show a screen, watch the hands, and give up in time."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from referee.judging.naming import name
 from referee.kiosk.holding import Holding, Holdings
 from referee.kiosk.joining import Guest
 from referee.kiosk.view import Choice, KioskView, Marker, State
-from referee.match.crowd import Crowd
 from referee.match.loop import TROUBLE_NOTICES
 from referee.match.stage import Closed, Stage
 from referee.rules.figures import FIVE, Figure
-from referee.vision.reader import Reader
-from referee.vision.reel import Reel
+from referee.tracking.rounds import RoundReader
+from referee.tracking.row import OpenFloor
+from referee.tracking.seats import Seating
+from referee.tracking.tracker import Tracker
+from referee.video.frames import Frame
+from referee.vision.hand import Hand
 
 _BUSY_TICK, _IDLE_TICK = 0.12, 0.45  # seconds between looks, with and without a hand in view
 _CHOOSING_SECONDS = 40.0
@@ -22,39 +25,60 @@ _LESSON_HOLD = 0.5  # seconds
 
 
 class Menus:
-    def __init__(
-        self, stage: Stage, reader: Reader, reel: Reel, hold: float, patience: float
-    ) -> None:
-        self._stage, self._reel, self._hold, self._patience = stage, reel, hold, patience
-        self._crowd, self._holdings = Crowd(reader, reel), Holdings()
-        self.now = 0.0
-        self.guests: Sequence[Guest] = ()
+    """Until guests are seated, anyone's hand counts. From then on, only theirs do."""
 
-    def looks(self, idle: bool = False) -> Iterator[dict[int, Holding]]:
-        """The raised hands, look after look, from the start of a new screen."""
-        reel, holdings, first = self._reel, dict[int, Holding](), True
+    def __init__(self, stage: Stage, tracker: Tracker, hold: float, patience: float) -> None:
+        self._stage, self._tracker, self._hold, self._patience = stage, tracker, hold, patience
+        self._holdings = Holdings()
+        self._table: RoundReader | None = None
+        self._colours: dict[str, int] = {}
+        self.now = 0.0
+        self.floor, self.seating = OpenFloor(), Seating()
+
+    def seat(self, table: RoundReader, guests: Sequence[Guest]) -> None:
+        self._table, self._colours = table, {guest.name: guest.colour for guest in guests}
+        self._holdings.clear()
+
+    def open_floor(self) -> None:
+        self._table, self._colours, self.floor = None, {}, OpenFloor()
+        self._holdings.clear()
+
+    def looks(self, idle: bool = False, anyone: bool = False) -> Iterator[dict[str, Holding]]:
+        """The raised hands, look after look, from the start of a new screen.
+
+        Their keys are guests' names, or before that people's numbers. With `anyone`, it is not
+        asked whose they are, which is cheaper.
+        """
+        buffer, holdings, first = self._tracker.buffer, dict[str, Holding](), True
         while True:
             self._stage.command()
             resting = idle and not holdings
-            latest = reel.latest.time if reel.latest else 0.0
-            frame = reel.at(max(self.now + (_IDLE_TICK if resting else _BUSY_TICK), latest))
+            latest = buffer.latest.time if buffer.latest else 0.0
+            frame = buffer.at(max(self.now + (_IDLE_TICK if resting else _BUSY_TICK), latest))
             if frame is None:
                 raise Closed
             self.now = frame.time
             if frame.trouble:
                 self._stage.view = KioskView(State.TROUBLE, TROUBLE_NOTICES[frame.trouble])
                 continue
-            holdings = self._holdings.update(self._crowd.look(frame, 1 if resting else 2), self.now)
+            holdings = self._holdings.update(self._hands(frame, anyone), self.now)
             if first:
                 self._holdings.spend(self.now)
                 first = False
             yield holdings
 
-    def marker(self, holding: Holding, progress: float = 0.0, done: bool = False) -> Marker:
-        x = holding.hand.centre[0]
-        guest = min(self.guests, key=lambda guest: abs(guest.place[0] - x), default=None)
-        name, colour = (guest.name, guest.colour) if guest else ("", None)
-        return Marker(holding.hand, progress, name, colour, done)
+    def _hands(self, frame: Frame, anyone: bool) -> Mapping[str, Hand]:
+        tracker = self._tracker
+        if anyone:
+            return {f"hand {n}": hand for n, hand in tracker.hands.look(frame).items()}
+        seats = self._table.seats if self._table else self.floor
+        self.seating = tracker.glance(frame, seats, list(self._colours))
+        hands, doubted = tracker.in_view(self.seating, frame), self.seating.disputed
+        return {key: hand for key, hand in hands.items() if key not in doubted}
+
+    def marker(self, key: str, holding: Holding, progress: float, done: bool = False) -> Marker:
+        colour = self._colours.get(key)
+        return Marker(holding.hand, progress, "" if colour is None else key, colour, done)
 
     def choose(self, state: State, title: str, choices: Sequence[Choice]) -> int | None:
         """The choice that most hands hold for long enough. None if nobody makes one."""
@@ -75,7 +99,7 @@ class Menus:
                 state,
                 title,
                 ["It's a draw: agree on one" if votes and not lead else "Hold a figure to choose"],
-                [self.marker(h, min(shares.get(id(h), 0), 1)) for h in holdings.values()],
+                [self.marker(key, h, min(shares.get(id(h), 0), 1)) for key, h in holdings.items()],
                 choices,
                 {lead: progress} if lead else {},
             )
@@ -91,18 +115,20 @@ class Menus:
 
     def teach(self, figure: Figure, how: str) -> None:
         """Show how a figure is made, until every guest has made it or has had time to try."""
-        start, began = None, dict[int, float]()
+        start, began = None, dict[str, float]()
         for holdings in self.looks():
             start = self.now if start is None else start
             making = (n for n, h in holdings.items() if name(h.hand.odds, FIVE)[0] is figure)
-            began = {number: began.get(number, self.now) for number in making}
+            began = {n: began.get(n, self.now) for n in making}
             held = {n: (self.now - began.get(n, self.now)) / _LESSON_HOLD for n in holdings}
-            markers = [self.marker(h, min(held[n], 1), held[n] >= 1) for n, h in holdings.items()]
+            markers = [
+                self.marker(n, h, min(held[n], 1), held[n] >= 1) for n, h in holdings.items()
+            ]
             timer = (self.now - start) / _LESSON_SECONDS
             choice = Choice(figure, how)
             view = KioskView(
                 State.LESSON, f"Try {figure.label}", (), markers, [choice], timer=timer
             )
             self._stage.view = view
-            if timer >= 1 or sum(share >= 2.5 for share in held.values()) >= len(self.guests):
+            if timer >= 1 or sum(share >= 2.5 for share in held.values()) >= len(self._colours):
                 return

@@ -6,7 +6,7 @@ from enum import Enum, auto
 
 from referee.rules.figures import Figure
 from referee.rules.game import Game
-from referee.vision.reader import Hand
+from referee.vision.hand import Hand
 
 
 class State(Enum):

@@ -7,20 +7,23 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from referee.finding import Finding
-from referee.match.crowd import Crowd
+from referee.diagnostics import Finding
 from referee.match.loop import Interrupted, Options, Referee
 from referee.match.record import Match
 from referee.match.stage import Action, Closed, Stage
-from referee.match.table import Table
 from referee.rules.figures import Figure
-from referee.vision.arrays import Floats
+from referee.tracking.hands import HandTracker
+from referee.tracking.layouts import Layout
+from referee.tracking.rounds import RoundReader
+from referee.tracking.row import seats_for
+from referee.tracking.tracker import Tracker
+from referee.video.arrays import Floats
+from referee.video.buffer import FrameBuffer
+from referee.video.frames import Frame
+from referee.video.geometry import Box
 from referee.vision.checks import frame_rate, hand_size, light
-from referee.vision.frames import Frame
-from referee.vision.geometry import Box
-from referee.vision.reader import Hand, Reader
-from referee.vision.reel import Reel
-from referee.vision.seats import Layout, Seating
+from referee.vision.hand import Hand
+from referee.vision.reader import Reader
 
 _GET_READY, _SHOWING = 1.5, 2.5  # seconds for each figure: 20 in all
 _UNATTENDED_STEP = 3.0  # seconds that a step lasts when nobody can press a key
@@ -40,33 +43,33 @@ class GuideView:
     keys: Mapping[str, str] = field(default_factory=dict)
 
 
-def _frames(reel: Reel) -> Iterator[Frame]:
+def _frames(buffer: FrameBuffer) -> Iterator[Frame]:
     now = -1.0
-    while frame := reel.at(max(now + _LOOKS_APART, reel.latest.time if reel.latest else 0)):
+    while frame := buffer.at(max(now + _LOOKS_APART, buffer.latest.time if buffer.latest else 0)):
         now = frame.time
         yield frame
     raise Closed
 
 
-def show_result(stage: Stage, reel: Reel, view: GuideView, seconds: float) -> None:
-    stage.view, until = view, reel.now() + seconds
-    for frame in _frames(reel):
+def show_result(stage: Stage, buffer: FrameBuffer, view: GuideView, seconds: float) -> None:
+    stage.view, until = view, buffer.now() + seconds
+    for frame in _frames(buffer):
         if frame.time >= until or stage.command():
             return
 
 
 def learn_player(
-    stage: Stage, reader: Reader, reel: Reel, player: str, figures: Sequence[Figure]
+    stage: Stage, reader: Reader, buffer: FrameBuffer, player: str, figures: Sequence[Figure]
 ) -> dict[Figure, Floats]:
     """Ask for each figure in turn. The clock runs only while a hand is in view."""
-    crowd, frames, examples = Crowd(reader, reel), _frames(reel), {}
+    tracker, frames, examples = HandTracker(reader, buffer), _frames(buffer), {}
     for figure in figures:
         rows: list[Floats] = []
         shown, last = 0.0, None
         while shown < _GET_READY + _SHOWING:
             frame = next(frames)
             stage.command()
-            hand = max(crowd.look(frame).values(), key=lambda hand: hand.palm, default=None)
+            hand = max(tracker.look(frame).values(), key=lambda hand: hand.palm, default=None)
             shown += min(frame.time - last, 0.5) if hand and last is not None else 0
             last = frame.time
             if hand and shown > _GET_READY:
@@ -87,9 +90,9 @@ def learn_player(
 class Venue:
     """The steps of setting up a room. Each waits for a key, unless nobody is there to press it."""
 
-    def __init__(self, stage: Stage, reader: Reader, reel: Reel, attended: bool) -> None:
-        self._stage, self._reader, self._reel, self._attended = stage, reader, reel, attended
-        self._crowd = Crowd(reader, reel)
+    def __init__(self, stage: Stage, reader: Reader, buffer: FrameBuffer, attended: bool) -> None:
+        self._stage, self._buffer, self._attended = stage, buffer, attended
+        self._tracker = Tracker(reader, buffer)
         self.findings: list[Finding] = []
 
     def check_picture(self, camera: str, others: bool) -> bool:
@@ -99,7 +102,7 @@ class Venue:
 
         def view(frame: Frame, hands: Sequence[Hand]) -> GuideView:
             palms[:] = [*palms[-20:], *(hand.palm for hand in hands)]
-            self.findings = [light(frame.image), frame_rate(self._reel.rate), hand_size(palms)]
+            self.findings = [light(frame.image), frame_rate(self._buffer.rate), hand_size(palms)]
             hint = ["Stand where you will play, and hold up a hand"]
             return GuideView(f"1 of 3: {camera}", hint, self.findings, hands, keys=keys)
 
@@ -108,16 +111,19 @@ class Venue:
     def place_seats(self, players: int, first: Layout) -> Layout:
         rows = [Layout("grid", r, -(-players // r)) for r in (1, 2) if r < players]
         layouts = list(dict.fromkeys([first, Layout(), *rows, Layout("circle")]))
+        offered = {
+            layout: seats_for(layout, [str(n) for n in range(players)]) for layout in layouts
+        }
 
         def view(frame: Frame, hands: Sequence[Hand]) -> GuideView:
-            seating = Seating(layouts[0], players, *frame.image.shape[1::-1])
-            if len(hands) == players:
-                seating.learn(dict(enumerate(sorted(hand.centre[0] for hand in hands))))
+            seats = offered[layouts[0]]
+            if layouts[0].kind == "auto":
+                self._tracker.glance(frame, seats, seats.players)
             return GuideView(
                 f"2 of 3: seats {layouts[0]}",
                 ["Every player needs a hand in a seat of their own"],
                 hands=hands,
-                seats=[seating.box(seat) for seat in range(players)],
+                seats=list(seats.boxes(self._tracker.people.people, Box.of(frame.image)).values()),
                 keys={"Enter": "keep", "Tab": "other seats"},
             )
 
@@ -128,7 +134,7 @@ class Venue:
     def measure_delay(self, tempo: float) -> float | None:
         """Seconds from beat to picture over a few throws; None if no hand landed on them."""
         match = Match("classic", ["You", "Computer"], target=3 * _PRACTICE_THROWS)
-        table = Table(self._reader, self._reel, Layout(), ["You"])
+        table = RoundReader(self._tracker, seats_for(Layout(), ["You"]))
         title = f"3 of 3: pump and throw with the beat, {_PRACTICE_THROWS} times"
         referee = Referee(match, table, self._stage, Options(tempo, title=title), [])
         lags: list[float] = []
@@ -143,9 +149,9 @@ class Venue:
     def _step(
         self, view: Callable[[Frame, Sequence[Hand]], GuideView], actions: Sequence[Action]
     ) -> Action:
-        start = self._reel.now()
-        for frame in _frames(self._reel):
-            self._stage.view = view(frame, list(self._crowd.look(frame).values()))
+        start = self._buffer.now()
+        for frame in _frames(self._buffer):
+            self._stage.view = view(frame, list(self._tracker.hands.look(frame).values()))
             command = self._stage.command()
             if command and command.action in actions:
                 return command.action

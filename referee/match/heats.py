@@ -8,7 +8,7 @@ from referee.match.loop import Referee
 from referee.match.record import Match
 from referee.match.stage import Closed, Stage
 from referee.rules.bracket import Bracket
-from referee.vision.reel import Reel
+from referee.video.buffer import FrameBuffer
 
 _BRACKET_SECONDS = 8.0  # for the next three to step up; a key cuts it short
 _CHEER_SECONDS = 3.0
@@ -22,15 +22,15 @@ class BracketView:
 def run_heats(
     championship: Championship,
     stage: Stage,
-    reel: Reel,
+    buffer: FrameBuffer,
     referee_for: Callable[[Match], Referee],
     linger: float,
 ) -> None:
     def show_bracket(seconds: float) -> None:
-        now = since = reel.now()
+        now = since = buffer.now()
         stage.view = BracketView(championship.bracket)
         while now < since + seconds and not stage.command():
-            frame = reel.at(now + 0.1)
+            frame = buffer.at(now + 0.1)
             if frame is None:
                 raise Closed
             now = frame.time

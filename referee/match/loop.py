@@ -12,13 +12,14 @@ from referee.judging.faults import STRICTNESS, Strictness
 from referee.judging.verdict import Terms
 from referee.match import record
 from referee.match.events import Event, Hearer
-from referee.match.lead import Listener
 from referee.match.record import Match, Round
 from referee.match.stage import Action, Closed, Command, Evidence, MatchView, Phase, Stage
-from referee.match.table import Judged, Table
 from referee.rules import computer
 from referee.rules.figures import Figure
-from referee.vision.frames import Frame, Trouble, shrunk
+from referee.tracking.beat import BeatDetector
+from referee.tracking.judged import Judged
+from referee.tracking.rounds import RoundReader
+from referee.video.frames import Frame, Trouble, shrunk
 
 # Seconds after the deadline in which a change is looked for. Live, each one delays the verdict.
 WATCH_LIVE, WATCH_RECORDING = 0.05, 0.25
@@ -28,6 +29,7 @@ _SHOWN = {"scored": 2.8, "void": 3.2, "forfeit": 3.2}  # seconds from the beat t
 _BEFORE_REPLAY = 1.4  # seconds for which a foul's call is shown first
 _SHOWN_WITH_REPLAY = 6.9  # seconds: the call, then about 1.2 s slowed three times
 _IN_VIEW = 1.0  # seconds for which a hand that was seen counts as ready
+_BEHIND = 0.3  # seconds behind the camera at which catching up comes before following people
 _REPLAY_PIXELS = 640 * 360
 TROUBLE_NOTICES = {
     Trouble.UNPLUGGED: "No picture: check the camera's cable",
@@ -57,14 +59,19 @@ class Referee:
     """Referees a match. A player who has no seat at the table is played by the computer."""
 
     def __init__(
-        self, match: Match, table: Table, stage: Stage, options: Options, hearers: Sequence[Hearer]
+        self,
+        match: Match,
+        table: RoundReader,
+        stage: Stage,
+        options: Options,
+        hearers: Sequence[Hearer],
     ) -> None:
         self.match, self.table = match, table
         self.seen_beats: dict[float, float] = {}  # each round's beat as the camera saw it
         self._stage, self._options, self._hearers = stage, options, hearers
         self._delay, self._rng = Delay(options.delay), random.Random(options.seed)
-        self._listener = Listener(table)
-        self.now = table.reel.now()
+        self._beat_detector = BeatDetector(table)
+        self.now = table.buffer.now()
         self._free = self.now + _OPENING  # when the next round may start
         self._evidence: Evidence | None = None
         self._view = MatchView(match.game, match.standing, Phase.READY, self.now, 0, {})
@@ -104,19 +111,23 @@ class Referee:
         while True:
             frame = self.tick(self._free if self.now < self._free else None)
             hands = self.table.glance(frame, self.humans)
+            doubts = self.table.seating.disputed
+            hands = {player: hand for player, hand in hands.items() if player not in doubts}
             seen |= dict.fromkeys(hands, self.now)
             absent = [p for p in self.humans if self.now - seen.get(p, -_IN_VIEW) >= _IN_VIEW]
             if self.now >= self._free - 0.02 or self._view.phase is Phase.READY:
-                self.show(Phase.READY, hands=hands)
+                advice = next((doubt.value for doubt in doubts.values()), "")
+                self.show(Phase.READY, hands=hands, advice=advice)
             if self.now >= self._free - 0.02 and (not absent or self.now >= give_up):
                 return absent
 
     def count_down(self) -> Round | None:
         # Keeping to the planned start makes a recording of a match play out as the match did.
-        planned = self.table.reel.now() - self._free < 0.8 * self._options.tempo
-        start = self._free if planned else self.table.reel.now()
+        planned = self.table.buffer.now() - self._free < 0.8 * self._options.tempo
+        start = self._free if planned else self.table.buffer.now()
         countdown = Countdown(start, self._options.tempo, self.match.game.chant)
         locked = self.lock_in()
+        self.table.seats.bind(self.table.seating)
         # No hand is read while it pumps: its skeleton would trail behind it.
         self.show(Phase.COUNTDOWN, countdown=countdown)
         beats = [round(beat, 3) for beat in countdown.beats]
@@ -143,23 +154,23 @@ class Referee:
         locked, glanced = self.lock_in(), self.now
         while True:
             frame = self.tick(catch_up=False)
-            beat = self._listener.hear(frame)
+            beat = self._beat_detector.hear(frame)
             if beat is not None:
                 judged = self._judge_heard(beat)
                 if judged:
                     landings = sorted(m for m in judged.moments.values() if abs(m - beat) < 0.2)
-                    # Strokes end a little before the landing, and stir a little after.
+                    # Strokes end a little before the landing, and motion a little after.
                     time = (beat + statistics.median_low(landings or [beat])) / 2
-                    self._listener.skip(judged.time - 0.2)
+                    self._beat_detector.skip(judged.time - 0.2)
                     return self._score(judged, time, locked)
             elif self.now >= self._free - 1 or self._view.phase is Phase.READY:
                 hands = self._view.hands if self._view.phase is Phase.LISTENING else {}
-                keeping_up = self.table.reel.now() - self.now < _TICK
-                if self._stage.watched and keeping_up and not self._listener.pumping:
+                keeping_up = self.table.buffer.now() - self.now < _TICK
+                if self._stage.watched and keeping_up and not self._beat_detector.pumping:
                     search = self.now - glanced > 0.5
                     hands = self.table.glance(frame, self.humans, search)
                     glanced = self.now if search else glanced
-                self.show(Phase.LISTENING, hands={} if self._listener.pumping else hands)
+                self.show(Phase.LISTENING, hands={} if self._beat_detector.pumping else hands)
             else:
                 self._offer_replay()
 
@@ -189,7 +200,7 @@ class Referee:
         return played is not None
 
     def show(self, phase: Phase, **details: Any) -> None:
-        match, seating, old = self.match, self.table.seating, self._view
+        match, table, old = self.match, self.table, self._view
         rounds = match.rounds
         self._stage.view = self._view = MatchView(
             match.game,
@@ -197,11 +208,12 @@ class Referee:
             phase,
             old.since if (phase, len(rounds)) == (old.phase, old.number) else self.now,
             len(rounds),
-            {player: seating.box(seat) for seat, player in enumerate(self.table.players)},
+            table.boxes,
+            heads=table.heads,
             last=rounds[-1] if rounds else None,
             evidence=self._evidence,
             title=self._options.title,
-            layout=seating.layout.kind,
+            layout=table.seats.layout.kind,
             colours=self._options.colours or {},
             **details,
         )
@@ -214,15 +226,24 @@ class Referee:
         frame = self._next_frame(until, catch_up)
         if frame.trouble:
             self._pause(frame.trouble)
-        self.table.fit(frame)
+        self._follow_people(frame)
         return frame
 
+    def _follow_people(self, frame: Frame) -> None:
+        table, view = self.table, self._view
+        table.tracker.fit(frame, table.seats)
+        if table.buffer.now() - frame.time < _BEHIND:
+            table.tracker.see_people(frame, table.seats)
+        # A result shows the picture of the throw, so its names stay where they were then.
+        if view.phase in (Phase.COUNTDOWN, Phase.LISTENING) and self._stage.view is view:
+            self._stage.view = self._view = replace(view, seats=table.boxes, heads=table.heads)
+
     def _next_frame(self, until: float | None = None, catch_up: bool = True) -> Frame:
-        reel, wanted = self.table.reel, self.now + _TICK
+        buffer, wanted = self.table.buffer, self.now + _TICK
         wanted = wanted if until is None else max(min(wanted, until), self.now + 0.02)
         # A slow machine skips to the present; it never works through a backlog.
-        frame = reel.at(
-            max(wanted, reel.latest.time - (0 if catch_up else 1)) if reel.latest else 0
+        frame = buffer.at(
+            max(wanted, buffer.latest.time - (0 if catch_up else 1)) if buffer.latest else 0
         )
         if frame is None:
             raise Closed
@@ -236,7 +257,9 @@ class Referee:
     def _judge_heard(self, beat: float) -> Judged | None:
         humans = self.humans
         return self.table.judge(
-            self._terms(beat), humans, lambda hands: self._listener.is_throw(beat, hands, humans)
+            self._terms(beat),
+            humans,
+            lambda hands: self._beat_detector.is_throw(beat, hands, humans),
         )
 
     def lock_in(self) -> dict[str, Figure]:
@@ -250,7 +273,7 @@ class Referee:
         return {p: computer.choose(self.match.game.figures, pasts, self._rng) for p in absent}
 
     def _score(self, judged: Judged, time: float, locked: Mapping[str, Figure]) -> Round:
-        reel, strictness = self.table.reel, self._options.strictness
+        buffer, strictness = self.table.buffer, self._options.strictness
         everyone = {**locked, **judged.throws}
         throws = {player: everyone[player] for player in self.match.standing.in_play}
         played = record.judged(self.match, throws, judged.faults, strictness.forfeits)
@@ -259,14 +282,14 @@ class Referee:
         self.now, self.seen_beats[time] = max(self.now, judged.time), judged.beat
         self._evidence = Evidence(judged, (judged.frame,))
         self._announce(played, time)
-        frames = [e.frame for e in reel.between(judged.beat - 0.35, judged.time) if e.frame]
+        frames = [e.frame for e in buffer.between(judged.beat - 0.35, judged.time) if e.frame]
         if self._stage.watched and frames:  # after the call, which must not wait for this
             small = (Frame(frame.time, shrunk(frame.image, _REPLAY_PIXELS)) for frame in frames)
             self._evidence = Evidence(judged, tuple(small))
             self.show(Phase.RESULT)
         if any(fault.kind.is_foul for fault in played.faults):
             self._free = max(self._free, time + _SHOWN_WITH_REPLAY)
-        reel.pin(None)
+        buffer.pin(None)
         return played
 
     def _announce(self, played: Round, time: float) -> None:
@@ -322,7 +345,7 @@ class Referee:
                 break
             trouble = trouble and frame.trouble
         self._free = self.now + 2 * _OPENING
-        self._listener.skip(self.now)
+        self._beat_detector.skip(self.now)
         self.show(Phase.READY)
         self.emit("resumed")
         if command and command.action is not Action.PAUSE:

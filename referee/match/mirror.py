@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from referee.match.crowd import Crowd
 from referee.match.stage import Stage
 from referee.rules.figures import Figure
-from referee.vision.reader import Hand, Reader
-from referee.vision.reel import Reel
+from referee.tracking.hands import HandTracker
+from referee.video.buffer import FrameBuffer
+from referee.vision.hand import Hand
+from referee.vision.reader import Reader
 
 _SEARCH_EVERY = 0.15  # seconds; between searches, hands are only followed, at half the cost
 
@@ -19,13 +20,15 @@ class MirrorView:
     rate: float | None = None  # frames read a second; None for a photo
 
 
-def run_mirror(stage: Stage, reader: Reader, reel: Reel, figures: Sequence[Figure]) -> None:
-    crowd, searched, times = Crowd(reader, reel), -1.0, [0.0]
+def run_mirror(
+    stage: Stage, reader: Reader, buffer: FrameBuffer, figures: Sequence[Figure]
+) -> None:
+    tracker, searched, times = HandTracker(reader, buffer), -1.0, [0.0]
     stage.view = MirrorView((), figures, 0.0)
-    while frame := reel.at(max(times[-1] + 0.03, reel.latest.time if reel.latest else 0)):
+    while frame := buffer.at(max(times[-1] + 0.03, buffer.latest.time if buffer.latest else 0)):
         stage.command()
         search = frame.time - searched >= _SEARCH_EVERY
-        hands = crowd.look(frame, searches=int(search))
+        hands = tracker.look(frame, search)
         searched, times = frame.time if search else searched, [*times[-20:], frame.time]
         rate = (len(times) - 1) / max(times[-1] - times[0], 0.03)
         stage.view = MirrorView(list(hands.values()), figures, rate)

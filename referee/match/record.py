@@ -133,9 +133,17 @@ def judged(
         after = match.game.forfeit(standing, at_fault, fair)
         words = f"Foul again! {do(at_fault, 'forfeit')} the round"
         return Round("forfeit", None, words, throws, after, faults=tuple(faults))
-    words = "Throw again! " + "; ".join(fault.words for fault in faults)
+    words = "Throw again! " + "; ".join(fault.words for fault in _merged(faults))
     unchanged = replace(standing, round_points={})
     return Round("void", None, words, throws, unchanged, faults=tuple(faults))
+
+
+def _merged(faults: Sequence[Fault]) -> list[Fault]:
+    """One fault for all who are given the same advice."""
+    alike: dict[Fault, list[str]] = {}
+    for fault in faults:
+        alike.setdefault(replace(fault, player=""), []).append(fault.player)
+    return [replace(fault, player=listed(players)) for fault, players in alike.items()]
 
 
 def _is_repeated_foul(match: Match, fault: Fault) -> bool:

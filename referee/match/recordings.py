@@ -7,6 +7,8 @@ from referee.match.loop import Referee
 from referee.match.record import Match, Round
 from referee.match.stage import Closed
 
+_LAST_STROKE = 0.3  # seconds
+
 
 def rounds(referee: Referee, beats: Sequence[float] | None) -> Iterator[Round]:
     """Its rounds on these beats, or on the players' own."""
@@ -27,6 +29,8 @@ def judge_again(referee: Referee, recorded: Match, seen_beats: Sequence[float | 
         at_fault = {fault.player for fault in old.faults}
         throws = {names[p]: f for p, f in old.throws.items() if f and p not in at_fault}
         locked = {p: figure for p, figure in throws.items() if p not in referee.table.players}
+        with suppress(Closed):
+            referee.rest(seen - _LAST_STROKE)  # people are followed, as they were live
         played = referee.round_at(old.time, seen, referee.lock_in() | locked)
         if played and old.corrected:
             referee.correct({p: figure for p, figure in throws.items() if p in played.throws})

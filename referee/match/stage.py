@@ -8,12 +8,12 @@ from enum import Enum, auto
 
 from referee.judging.countdown import Countdown
 from referee.match.record import Round
-from referee.match.table import Judged
 from referee.rules.figures import Figure
 from referee.rules.game import Game, Standing
-from referee.vision.frames import Frame
-from referee.vision.geometry import Box
-from referee.vision.reader import Hand
+from referee.tracking.judged import Judged
+from referee.video.frames import Frame
+from referee.video.geometry import Box
+from referee.vision.hand import Hand
 
 
 class Action(Enum):
@@ -82,10 +82,12 @@ class MatchView:
     number: int  # of rounds so far
     seats: Mapping[str, Box]
     hands: Mapping[str, Hand] = field(default_factory=dict)
+    heads: Mapping[str, Box] = field(default_factory=dict)  # of the players whose faces show
     countdown: Countdown | None = None
     last: Round | None = None
     evidence: Evidence | None = None
     notice: str = ""
+    advice: str = ""  # what keeps the round from starting, if it is not a missing hand
     title: str = ""
     layout: str = "auto"  # or "grid" or "circle"
     colours: Mapping[str, int] = field(default_factory=dict)  # by default, the seat's number

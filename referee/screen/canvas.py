@@ -12,9 +12,9 @@ from referee.rules.figures import Figure
 from referee.screen import icons, theme
 from referee.screen.lettering import lettered, width_of, wrapped
 from referee.screen.theme import Colour
-from referee.vision.arrays import Image
-from referee.vision.geometry import Box
-from referee.vision.reader import Hand
+from referee.video.arrays import Image
+from referee.video.geometry import Box
+from referee.vision.hand import Hand
 
 Point = tuple[float, float]
 _BONES = ((0, 1, 2, 3, 4), (5, 6, 7, 8), (9, 10, 11, 12), (13, 14, 15, 16), (17, 18, 19, 20))

@@ -9,7 +9,7 @@ from referee.match.calibration import GuideView
 from referee.match.mirror import MirrorView
 from referee.screen import theme
 from referee.screen.canvas import Canvas
-from referee.vision.frames import Frame
+from referee.video.frames import Frame
 
 
 def draw_mirror(

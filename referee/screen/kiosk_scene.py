@@ -10,7 +10,7 @@ from referee.rules.figures import FIVE
 from referee.rules.game import Game
 from referee.screen import theme
 from referee.screen.canvas import Canvas
-from referee.vision.frames import Frame
+from referee.video.frames import Frame
 
 
 def draw_kiosk(canvas: Canvas, view: KioskView, frame: Frame | None, now: float) -> None:

@@ -2,6 +2,7 @@
 
 import math
 import random
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -15,7 +16,8 @@ from referee.screen import theme
 from referee.screen.canvas import Canvas, Point
 from referee.screen.replay_scene import draw_replay
 from referee.screen.scoreboard import board_rect, draw_scoreboard, number_of
-from referee.vision.frames import Frame
+from referee.video.frames import Frame
+from referee.video.geometry import Box
 
 _POP = 0.15  # seconds that a figure's icon takes to grow
 _CONFETTI = 90
@@ -75,7 +77,13 @@ def _heading(canvas: Canvas, view: MatchView, now: float) -> None:
         waiting = [p for p in standing.in_play if p in view.seats and p not in view.hands]
         some = waiting and len(waiting) <= 3
         line = f"Waiting for {listed(waiting)}" if some else f"Throw on “{view.game.chant[-1]}”"
-        canvas.heading("Show your hands" if waiting else "Get ready", line)
+        title = "Show your hands" if waiting else "Get ready"
+        canvas.heading(*(_two_lines(view.advice) if view.advice else (title, line)))
+
+
+def _two_lines(advice: str) -> tuple[str, str]:
+    first, *rest = re.split(r"(?<=[.?]) ", advice[0].upper() + advice[1:], maxsplit=1)
+    return first.rstrip("."), "".join(rest)
 
 
 def _chant(canvas: Canvas, countdown: Countdown, now: float) -> None:
@@ -108,6 +116,8 @@ def _seats(canvas: Canvas, view: MatchView, clear: Rect, now: float) -> None:
         seat = canvas.place_box(view.seats[player])
         if view.layout == "grid":
             canvas.outline(seat, theme.player_colour(number), 0.25, 0.1)
+        if player in view.heads:
+            _head(canvas, view.heads[player], number)
         place = canvas.skeleton(hand, theme.player_colour(number)) if hand else None
         spot = _spot(canvas, view, seat, place, clear)
         label = canvas.tag(player, spot.name, spot.lettering, spot.room, number)
@@ -116,6 +126,15 @@ def _seats(canvas: Canvas, view: MatchView, clear: Rect, now: float) -> None:
             canvas.tick(above, spot.lettering * 1.3)
         if result:
             _throw(canvas, view, result, player, spot, now)
+
+
+def _head(canvas: Canvas, face: Box, number: int) -> None:
+    """A frame round the face and never over it, which tells a player from an onlooker."""
+    frame = canvas.place_box(face.grown(0.3 * face.width))
+    frame.y -= round(0.1 * frame.height)  # the detector's box leaves out the hair
+    size = frame.width / canvas.unit
+    canvas.outline(frame, theme.player_colour(number), 0.6, size / 3)
+    canvas.badge(number, frame.midleft, min(max(size / 4, 3), 6))
 
 
 @dataclass(frozen=True)
@@ -153,7 +172,7 @@ def _spot(canvas: Canvas, view: MatchView, seat: Rect, hand: Rect | None, clear:
         return _Spot((x, y + canvas.px(icon / 2 + size * 2.1)), (x, y), room, size, icon)
     x, top = (hand.centerx, hand.top) if hand else seat.center
     y = max(top - canvas.px(icon / 2 + size * 1.6), highest)
-    return _Spot((x, lowest), (x, y), room, size, icon)
+    return _Spot((seat.centerx, lowest), (x, y), room, size, icon)
 
 
 def _throw(

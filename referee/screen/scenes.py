@@ -15,8 +15,8 @@ from referee.screen.canvas import Canvas
 from referee.screen.hand_scenes import draw_guide, draw_mirror
 from referee.screen.kiosk_scene import draw_kiosk
 from referee.screen.match_scene import draw_match
-from referee.vision.arrays import Image
-from referee.vision.frames import Frame
+from referee.video.arrays import Image
+from referee.video.frames import Frame
 
 
 def draw(

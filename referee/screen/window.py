@@ -21,7 +21,7 @@ from referee.screen.keys import Host, is_quit_chord
 from referee.screen.lobby import Lobby
 from referee.screen.scenes import draw
 from referee.screen.sound import Sound
-from referee.vision.reel import Reel
+from referee.video.buffer import FrameBuffer
 
 # Frames a second: a little above a camera's; less when idle or unseen.
 _LIVELY, _IDLE, _UNSEEN = 33, 12, 5
@@ -83,7 +83,7 @@ class Window:
     def run(
         self,
         stage: Stage,
-        reel: Reel,
+        buffer: FrameBuffer,
         job: Callable[[], None],
         kiosk_log: logging.Logger | None = None,
     ) -> None:
@@ -104,7 +104,7 @@ class Window:
             while worker.is_alive():
                 self._take_keys(stage, host)
                 try:
-                    self._draw(stage, reel, host)
+                    self._draw(stage, buffer, host)
                 except Exception:
                     if kiosk_log is None:
                         raise
@@ -114,7 +114,7 @@ class Window:
                 idle = isinstance(view, KioskView) and view.state is State.ATTRACT
                 rate = _UNSEEN if self.headless else _IDLE if idle else _LIVELY
                 pygame.time.wait(8)
-                self.sound.follow(stage.view, reel.now())  # twice a frame, for an even beat
+                self.sound.follow(stage.view, buffer.now())  # twice a frame, for an even beat
                 clock.tick(rate)
         except KeyboardInterrupt:
             pass  # as good as the quit key: the match so far is kept and printed
@@ -123,7 +123,7 @@ class Window:
             worker.join(10)
         if failures:
             raise failures[0]
-        self._draw(stage, reel, host)
+        self._draw(stage, buffer, host)
 
     def screenshot(self, path: Path) -> None:
         try:
@@ -167,10 +167,10 @@ class Window:
             elif pressed and host:
                 host.press(event)
 
-    def _draw(self, stage: Stage, reel: Reel, host: Host | None) -> None:
-        view, now, canvas = stage.view, reel.now(), self._canvas()
+    def _draw(self, stage: Stage, buffer: FrameBuffer, host: Host | None) -> None:
+        view, now, canvas = stage.view, buffer.now(), self._canvas()
         self.sound.follow(view, now)
-        draw(canvas, view, reel.latest, now, host.offered(self.sound.muted) if host else {})
+        draw(canvas, view, buffer.latest, now, host.offered(self.sound.muted) if host else {})
         if host:
             host.draw(canvas)
         if not self.headless:

@@ -12,7 +12,7 @@ from referee import limits
 from referee.errors import InputError
 from referee.judging.countdown import USUAL_DELAY, USUAL_TEMPO
 from referee.judging.faults import STRICTNESS
-from referee.shipped import shipped
+from referee.resources import resource_path
 from referee.store.text import read_text, write_whole
 
 SETTINGS_FORMAT = 1
@@ -98,7 +98,7 @@ def load_settings(folder: Path, file: Path | None = None, preset: str | None = N
     paths = [own] if own.is_file() and file is None else []
     if preset:
         paths.append(
-            shipped("calibration", f"{preset}.toml") if preset in PRESETS else Path(preset)
+            resource_path("calibration", f"{preset}.toml") if preset in PRESETS else Path(preset)
         )
         if not paths[-1].exists():
             raise InputError(f"There is no preset {preset}. Use {', '.join(PRESETS)} or a file.")

@@ -7,7 +7,7 @@ from numpy.random import Generator
 
 from referee.rules.figures import Figure
 from referee.synthetic.skeleton import Build, Pose, fingers
-from referee.vision.arrays import Floats
+from referee.video.arrays import Floats
 
 INDEX, MIDDLE, RING, LITTLE = range(4)
 _TOGETHER = np.array([-2.0, 0, 2, 4])

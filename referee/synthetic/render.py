@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from referee.synthetic.skeleton import Build
-from referee.vision.arrays import Floats, Image
+from referee.video.arrays import Floats, Image
 
 Colour = tuple[float, float, float]  # blue, green, red
 SKINS: tuple[Colour, ...] = (

@@ -12,9 +12,10 @@ from referee.rules.figures import Figure
 from referee.synthetic.poses import model_pose, random_build
 from referee.synthetic.render import SKINS, Finish, Sprite, render
 from referee.synthetic.skeleton import joints, orientation
-from referee.vision.arrays import Image
-from referee.vision.frames import Frame
-from referee.vision.seats import Layout, Seating
+from referee.tracking.layouts import Layout
+from referee.video.arrays import Image
+from referee.video.frames import Frame
+from referee.video.geometry import Box
 
 _SHIRTS = ((150, 90, 40), (70, 120, 50), (110, 50, 100), (60, 60, 65), (140, 130, 50))
 _HAIR = ((25, 30, 40), (30, 55, 90), (20, 20, 22), (70, 130, 170))
@@ -152,9 +153,9 @@ class Scene:
     ) -> None:
         """`palm` is wrist to knuckle in pixels, a little over half a hand; by default it fits."""
         self.size, self._idle_hands = size, idle_hands
-        seating = Seating(layout or Layout(), players, *size)
-        seats = [seating.box(seat) for seat in range(players)]
-        squeeze = 0.5 if seating.layout.kind == "circle" else 1
+        layout = layout or Layout()
+        seats = layout.boxes(players, Box(0, 0, *size))
+        squeeze = 0.5 if layout.kind == "circle" else 1
         self._unit = palm or squeeze * min(seats[0].width / 5.0, seats[0].height / 15)
         palm = palm or max(min(1.3 * self._unit, size[1] / 12), min(self._unit * 1.7, 30))
         self.actors = [

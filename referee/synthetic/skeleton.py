@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from referee.vision.arrays import Floats
+from referee.video.arrays import Floats
 
 _KNUCKLES = np.array([[0.27, 0.96, 0], [0.04, 1.0, -0.02], [-0.17, 0.95, 0], [-0.36, 0.85, 0.03]])
 _BONES = np.array([[0.42, 0.24, 0.19], [0.46, 0.28, 0.2], [0.43, 0.26, 0.19], [0.34, 0.19, 0.18]])

@@ -1,1 +1,1 @@
-"""From pixels to readings: frame sources, seats, motion, landmarks and the classifier."""
+"""The networks, the classifier and profiles: one picture in, hands and faces out."""

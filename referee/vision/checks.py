@@ -3,11 +3,12 @@
 import statistics
 from collections.abc import Sequence
 
-from referee.finding import Finding
-from referee.vision.arrays import Image
+from referee.diagnostics import Finding
+from referee.video.arrays import Image
 
 SMALLEST_PALM = 26  # pixels, a hand of about 50: below this, rethrows grow common
 HAND_IN_PALMS = 1.9
+_NEAR = 0.1  # of the picture's shorter side, for a palm at about arm's length from the camera
 _DIM, _GLARING = 50, 215  # mean grey levels
 _BLOWN_OUT = 0.2  # the share of white pixels that means a window or a lamp behind the players
 _SLOWEST_RATE = 14  # frames a second: a hold must give three frames
@@ -26,6 +27,11 @@ def light(image: Image) -> Finding:
 def frame_rate(rate: float) -> Finding:
     remedy = "Add light, or use another USB port." if rate < _SLOWEST_RATE else ""
     return Finding("Frame rate", f"{rate:.0f} a second", remedy)
+
+
+def is_far(palm: float, shorter_side: int) -> bool:
+    """Whether coming closer would help: in a tiny picture, even a near hand has few pixels."""
+    return palm < min(SMALLEST_PALM, _NEAR * shorter_side)
 
 
 def hand_size(palms: Sequence[float]) -> Finding:

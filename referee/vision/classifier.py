@@ -6,9 +6,9 @@ from functools import cache
 import numpy as np
 
 from referee.errors import RefereeError
+from referee.resources import resource_path
 from referee.rules.figures import Figure
-from referee.shipped import shipped
-from referee.vision.arrays import Floats
+from referee.video.arrays import Floats
 
 CLASSES: tuple[Figure | None, ...] = (*Figure, None)
 MODEL_FORMAT = 1
@@ -43,7 +43,7 @@ def features(shapes: Sequence[Floats], appearances: Sequence[Floats]) -> Floats:
 
 @cache
 def load_classifier() -> Classifier:
-    path = shipped("models", "figures.npz")
+    path = resource_path("models", "figures.npz")
     try:
         with np.load(path) as weights:
             if weights["format"] == MODEL_FORMAT:

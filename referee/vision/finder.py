@@ -1,107 +1,121 @@
-"""Finds hands: a rough search of a window, then close looks that fit and vet each find."""
+"""Finds hands: the palm network searches a crop, then landmark fits frame and vet each find."""
 
 import math
-from collections.abc import Callable, Iterator
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from itertools import product
 
 import cv2
-import numpy as np
 
-from referee.vision.arrays import Floats, Image
-from referee.vision.geometry import Box, Window
-from referee.vision.looks import Look, brightened, look
+from referee.video.arrays import Image
+from referee.video.geometry import Box, Crop, Point
+from referee.vision.fits import LandmarkFit, brightened, fit_once, same_hand
 from referee.vision.networks import Networks
 
-PRESENT = 0.6  # the presence below which a close look has lost its hand
-_CERTAIN = 0.9  # asked of finds that only the last resorts made, which also turn up furniture
+PRESENT = 0.6  # the presence below which a fit has lost its hand
+CERTAIN = 0.9  # asked of finds that only the last resorts made, which also turn up furniture
+_HOPELESS = (0.1, 0.3)  # the presence at which a first try, and a later one, is given up
 _LEAST_PALM = 11  # pixels: anything smaller is grain or cloth
-_SEARCH_PIXELS = 320  # above the palm network's 192, for the landmarks that follow it
-_SETTLED = 0.13  # of a window's side: a fit that moves its window less needs no second look
+_SETTLED = 0.13  # of a crop's side: a fit that moves its crop less needs no second try
 _ROUGHLY_SETTLED = 0.24  # will do where more frames of the same hand follow
-_SAME_HAND = 0.27  # palms from each joint of one fit to the other's nearest, on average
+# MediaPipe frames a hand by a square this many palm boxes wide, half a box towards the fingers.
+_HAND_IN_BOXES, _TOWARDS_FINGERS = 2.6, 0.5
+_SAME_PALM = 0.5  # palm boxes between two detections of one palm
+_SAME_SCALE = 1.7  # the ratio of sizes beyond which two detections are of different things
 
 
-def _drift(window: Window, better: Window) -> float:
-    turn = abs(math.remainder(window.angle - better.angle, math.tau))
-    shift = math.dist((window.x, window.y), (better.x, better.y)) / better.side
-    return max(shift * 1.3, abs(math.log(window.side / better.side)) * 0.6, turn * 0.3)
+@dataclass(frozen=True)
+class Palm:
+    """What the palm network found, before any landmarks are fitted."""
+
+    score: float
+    centre: Point
+    size: float  # pixels: about as long as the palm
+    angle: float  # of the fingers: radians, clockwise from up
+
+    @property
+    def crop(self) -> Crop:
+        (x, y), shift = self.centre, _TOWARDS_FINGERS * self.size
+        x, y = x + shift * math.sin(self.angle), y - shift * math.cos(self.angle)
+        return Crop(x, y, _HAND_IN_BOXES * self.size, self.angle)
+
+    def lies_at(self, centre: Point, size: float) -> bool:
+        """Whether fitting it would only give again a hand that is there, or a part of that."""
+        near = math.dist(self.centre, centre) < _SAME_PALM * size
+        return near and self.size < _SAME_SCALE * size
 
 
-def fit(
-    networks: Networks, picture: Image, window: Window, tries: int = 3, hurried: bool = False
-) -> Look | None:
-    """Look closely, moving the window onto the hand until it stays put. None if there is none."""
-    for attempt in range(tries):
-        seen = look(networks, picture, window)
-        better = Window.framing(seen.points)
-        if seen.presence < (0.3 if attempt else 0.1):
-            return None
-        enough = _ROUGHLY_SETTLED if hurried and seen.presence > _CERTAIN else _SETTLED
-        if seen.presence >= PRESENT and _drift(window, better) < enough:
-            break
-        window = better.varied(mirrored=window.mirrored)
-    return seen if seen.presence >= PRESENT and seen.palm >= _LEAST_PALM else None
-
-
-def same_hand(one: Floats, other: Floats, palm: float) -> bool:
-    """Whether two sets of landmarks lie on one hand."""
-    apart = np.linalg.norm(one[:, None] - other[None], axis=2)
-    return bool(min(apart.min(axis=0).mean(), apart.min(axis=1).mean()) < _SAME_HAND * palm)
-
-
-def search(
-    networks: Networks,
-    picture: Image,
-    window: Window,
-    most: int = 2,
-    known: Callable[[Floats], bool] = lambda _: False,
-    within: Box | None = None,
-) -> list[Look]:
-    """The hands in a window, apart from those whose rough landmarks are already `known`."""
-    pixels = _SEARCH_PIXELS if most <= 2 else 2 * _SEARCH_PIXELS
-    visible, shifted = picture, window
-    if within:  # a neighbour's hand would use up one of the `most`
+def palms(networks: Networks, picture: Image, crop: Crop, within: Box | None = None) -> list[Palm]:
+    """The palms in a crop, the surest first, seeing only what is `within`."""
+    side, visible, shifted = networks.palms.side, picture, crop
+    if within:
         x, y = max(int(within.x), 0), max(int(within.y), 0)
         visible = picture[y : y + int(within.height) + 1, x : x + int(within.width) + 1]
-        shifted = replace(window, x=window.x - x, y=window.y - y)
-    crop = brightened(shifted.cut(visible, pixels, cv2.BORDER_CONSTANT))
-    rough = (window.to_picture(points, pixels) for points in networks.search(crop, most))
-    fits = (fit(networks, picture, Window.framing(points)) for points in rough if not known(points))
-    return distinct([seen for seen in fits if seen])
+        shifted = replace(crop, x=crop.x - x, y=crop.y - y)
+    found = []
+    for each in networks.palms(brightened(shifted.cut(visible, side, cv2.BORDER_CONSTANT))):
+        wrist, _, knuckle, *_ = crop.to_picture(each.keypoints, side)
+        (across, down), (dx, dy) = crop.to_picture(each.corners, side).mean(axis=0), knuckle - wrist
+        size = float((each.corners[1] - each.corners[0]).max()) * crop.side / side
+        found.append(Palm(each.score, (float(across), float(down)), size, math.atan2(dx, -dy)))
+    return [palm for palm in found if palm.size >= _LEAST_PALM]
 
 
-def distinct(looks: list[Look]) -> list[Look]:
-    """The best look at each hand."""
-    kept: list[Look] = []
-    for seen in sorted(looks, key=lambda seen: -seen.presence):
-        if not any(same_hand(seen.points, k.points, max(seen.palm, k.palm)) for k in kept):
-            kept.append(seen)
+def distinct(found: Iterable[Palm]) -> list[Palm]:
+    """The surest detection of each palm."""
+    kept: list[Palm] = []
+    for palm in sorted(found, key=lambda palm: -palm.score):
+        if not any(palm.lies_at(other.centre, other.size) for other in kept):
+            kept.append(palm)
     return kept
 
 
-def attempts(networks: Networks, picture: Image) -> Iterator[list[Look]]:
+def _drift(crop: Crop, better: Crop) -> float:
+    turn = abs(math.remainder(crop.angle - better.angle, math.tau))
+    shift = math.dist((crop.x, crop.y), (better.x, better.y)) / better.side
+    return max(shift * 1.3, abs(math.log(crop.side / better.side)) * 0.6, turn * 0.3)
+
+
+def fit(
+    networks: Networks, picture: Image, crop: Crop, tries: int = 3, hurried: bool = False
+) -> LandmarkFit | None:
+    """Fit landmarks, moving the crop onto the hand until it stays put. None if there is none."""
+    for attempt in range(tries):
+        seen = fit_once(networks, picture, crop)
+        better = Crop.framing(seen.points)
+        if seen.presence < _HOPELESS[attempt > 0]:
+            return None
+        enough = _ROUGHLY_SETTLED if hurried and seen.presence > CERTAIN else _SETTLED
+        if seen.presence >= PRESENT and _drift(crop, better) < enough:
+            break
+        crop = better.varied(mirrored=crop.mirrored)
+    return seen if seen.presence >= PRESENT and seen.palm >= _LEAST_PALM else None
+
+
+def attempts(networks: Networks, picture: Image) -> Iterator[list[LandmarkFit]]:
     """What ever more costly ways of searching a photo find. Stop asking when one is enough."""
-    height, width = picture.shape[:2]
-    whole = Box(0, 0, width, height)
+    whole = Box.of(picture)
+    longest = max(whole.width, whole.height)
 
-    def over(*windows: Window, most: int = 2, least: float = PRESENT) -> list[Look]:
-        found = [seen for window in windows for seen in search(networks, picture, window, most)]
-        return [seen for seen in found if seen.presence >= least]
+    def over(*crops: Crop, least: float = PRESENT) -> list[LandmarkFit]:
+        found = distinct(palm for crop in crops for palm in palms(networks, picture, crop))
+        fits = (fit(networks, picture, palm.crop, tries=4) for palm in found)
+        return [seen for seen in fits if seen and seen.presence >= least]
 
-    first = over(whole.window(), most=8)
+    first = over(whole.crop())
     # A wide picture of small hands nearly always holds more than the first search sees.
-    if first and max(seen.palm for seen in first) < max(width, height) / 16:
-        first += over(*whole.tiles(max(width, height) / 3), most=8, least=_CERTAIN)
+    if first and max(seen.palm for seen in first) < longest / 16:
+        more = over(*whole.tiles(longest / 3), least=CERTAIN)
+        first += [seen for seen in more if not any(same_hand(seen, old) for old in first)]
     yield first
-    yield over(whole.window(1.7))
-    yield over(*(whole.window(1.3).varied(turn=n * math.pi / 2) for n in (1, 2, 3)), least=0.8)
+    yield over(whole.crop(1.7))
+    yield over(*(whole.crop(1.3).varied(turn=n * math.pi / 2) for n in (1, 2, 3)), least=0.8)
     # A hand that fills the picture defeats the palm search, but needs none.
     blind = (
-        fit(networks, picture, whole.window(scale).varied(turn=n * math.pi / 2), tries=4)
+        fit(networks, picture, whole.crop(scale).varied(turn=n * math.pi / 2), tries=4)
         for scale, n in product((1.0, 1.5), range(4))
     )
-    yield [seen for seen in blind if seen and seen.presence >= _CERTAIN]
+    yield [seen for seen in blind if seen and seen.presence >= CERTAIN]
     for share in (2, 4):
-        if max(width, height) / share >= 100:
-            yield over(*whole.tiles(max(width, height) / share), least=_CERTAIN)
+        if longest / share >= 100:
+            yield over(*whole.tiles(longest / share), least=CERTAIN)

@@ -12,7 +12,7 @@ from referee.rules.figures import FIVE
 from referee.store.profiles import load_profile
 from referee.store.settings import load_settings
 from referee.synthetic.scene import Scene
-from referee.vision.video import Video
+from referee.video.files import Video
 from tests.scenes import alter, save, scripted
 
 

@@ -21,8 +21,8 @@ def trace(letters):
             continue
         odds = [0.95 if letter == own else 0.01 for own in "rpsvl?"]
         landing = gaps[-1] + 0.05 if gaps else 0
-        stir = [(landing - 0.03, 0.8), (landing + 0.03, 0.1)]
-        readings.append(Reading(n / 10, odds, (0, y), 100, REACH[letter], stir))
+        motion = [(landing - 0.03, 0.8), (landing + 0.03, 0.1)]
+        readings.append(Reading(n / 10, odds, (0, y), 100, REACH[letter], motion))
     return Trace(readings, gaps)
 
 

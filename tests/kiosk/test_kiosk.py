@@ -12,8 +12,8 @@ from referee.kiosk.machine import Kiosk
 from referee.kiosk.view import KioskView, State
 from referee.match.stage import Closed
 from referee.store.history import History, Scribe
-from referee.vision.frames import Trouble
-from referee.vision.reel import Reel
+from referee.video.buffer import FrameBuffer
+from referee.video.frames import Trouble
 from tests.scenes import alter
 
 
@@ -24,7 +24,7 @@ def visit(reader, folder):
         frames = (each_frame(frame) or frame for frame in party.frames())
         with closing(History(folder, pytest.fail)) as history:
             with suppress(Closed):
-                party.kiosk(reader, Reel(frames), folder, history).run()
+                party.kiosk(reader, FrameBuffer(frames), folder, history).run()
             return [saved.record for saved in history.matches()]
 
     return run

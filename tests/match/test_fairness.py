@@ -4,8 +4,8 @@ import pytest
 from referee import Figure
 from referee.judging.faults import STRICTNESS
 from referee.synthetic.scene import Plan, Scene
-from referee.vision.frames import Frame
-from referee.vision.seats import Layout
+from referee.tracking.layouts import Layout
+from referee.video.frames import Frame
 from tests.scenes import alter, faults, figures, scripted, watched
 
 BEAT = 2.5

@@ -9,11 +9,13 @@ from referee import Figure, Match
 from referee.judging.faults import STRICTNESS
 from referee.match.loop import Options, Referee
 from referee.match.stage import Action, Command, Stage
-from referee.match.table import Table
-from referee.vision.frames import Trouble
+from referee.tracking.layouts import Layout
+from referee.tracking.rounds import RoundReader
+from referee.tracking.row import seats_for
+from referee.tracking.tracker import Tracker
+from referee.video.buffer import LiveBuffer
+from referee.video.frames import Trouble
 from referee.vision.reader import Reader
-from referee.vision.reel import LiveReel
-from referee.vision.seats import Layout
 from tests.scenes import Game, alter, faults, figures, scripted
 
 
@@ -47,7 +49,7 @@ def test_a_missing_hand_voids_the_round_and_the_next_waits_for_it(reader):
     game = Game(reader, Match("classic", ["Sam", "Julie"], target=1), seed=1)
     julie, back = game.scene.actors[1], 9.0
     on(game, "countdown", 1, lambda: setattr(julie, "present", False))
-    game.reel.taps.append(lambda frame: frame.time > back and setattr(julie, "present", True))
+    game.buffer.taps.append(lambda frame: frame.time > back and setattr(julie, "present", True))
     first, second, *_ = game.run().rounds
     assert (first.status, faults(first)) == ("void", {"Julie": "missing"})
     assert "Julie: " in first.words
@@ -70,7 +72,9 @@ def test_the_host_can_undo_correct_and_start_again(reader):
 def test_a_pause_stops_the_countdown_until_it_is_lifted(reader):
     game = Game(reader, Match("classic", 2, target=1), seed=1)
     on(game, "beat", 1, lambda: game.stage.commands.put(Command(Action.PAUSE)))
-    game.reel.taps.append(lambda f: f.time == 8 and game.stage.commands.put(Command(Action.PAUSE)))
+    game.buffer.taps.append(
+        lambda f: f.time == 8 and game.stage.commands.put(Command(Action.PAUSE))
+    )
     assert game.run().rounds[0].time > 10
 
 
@@ -133,10 +137,10 @@ def test_a_slow_reader_looks_less_and_calls_nobody_late():
             time.sleep(0.004)
             yield frame
 
-    match, reel = Match("ahyoheek", 4), LiveReel(camera())
+    match, buffer = Match("ahyoheek", 4), LiveBuffer(camera())
     with Slow(threads=2) as slow:
-        table = Table(slow, reel, Layout(), match.players)
+        table = RoundReader(Tracker(slow, buffer), seats_for(Layout(), match.players))
         played = Referee(match, table, Stage(), Options(), []).round_at(2.0)
     assert (played.status, figures(played)) == ("scored", "paper rock scissors spock")
     assert len(Slow.looked_at) <= 3
-    reel.close()
+    buffer.close()

@@ -5,7 +5,7 @@ import pytest
 from benchmarks.tiles import Tile, beats, deal, table_frames
 from referee.judging.naming import name
 from referee.rules.figures import FIVE
-from referee.vision.pictures import load_picture
+from referee.video.pictures import load_picture
 from tests.scenes import faults, figures, watched
 
 pytestmark = pytest.mark.real_data

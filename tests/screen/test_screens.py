@@ -16,8 +16,8 @@ from referee.screen.lettering import lettered
 from referee.screen.lobby import Lobby
 from referee.screen.scenes import rendered
 from referee.screen.sound import Sound, cue
-from referee.vision.frames import Frame
-from referee.vision.geometry import Box
+from referee.video.frames import Frame
+from referee.video.geometry import Box
 
 NAMES = ["Zoë", "李小龙", "محمد", "W" * 64, "=1+1", "Дмитрий", "🎉", "Abe"]
 SIZES = [(1024, 768), (1920, 1080), (3840, 2160), (1080, 1920), (320, 320)]

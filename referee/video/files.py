@@ -11,8 +11,8 @@ import cv2
 
 from referee import limits
 from referee.errors import InputError, RefereeError
-from referee.vision.arrays import Image
-from referee.vision.frames import MOST_PIXELS, Frame, shrunk
+from referee.video.arrays import Image
+from referee.video.frames import MOST_PIXELS, Frame, shrunk
 
 _USUAL_FPS = 30.0
 _BAD_FRAMES = 30  # failed reads in a row that mean the end, and not a damaged stretch

@@ -1,38 +1,49 @@
-"""One close look at one hand, and the numbers that the classifier is given about it."""
+"""The landmarks of one hand in one crop, and the numbers that the classifier is given about it."""
 
+import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
 
-from referee.vision.arrays import Floats, Image
-from referee.vision.geometry import Window
+from referee.video.arrays import Floats, Image
+from referee.video.geometry import Crop
 from referee.vision.networks import SIDE, Networks
 
 _BRIGHT_ENOUGH = 170  # grey level that a crop's highlights are lifted to
 _MOST_GAIN = 5.0  # more than this shows only noise
+_SAME_JOINTS = 0.27  # palms from each joint of one fit to the other's nearest, on average
+_SAME_CENTRE = 0.35  # palms: two real hands cannot lie as near, even one on the other
+_SAME_SIZE = 0.85  # of the larger palm: a smaller fit may be to a wrist or a finger alone
 _PAIRS = np.triu_indices(21, 1)
 _CHAINS = np.array([[0, *range(first, first + 4)] for first in (1, 5, 9, 13, 17)])
+_PALM_JOINTS = [0, 5, 9, 13, 17]
 _PALM_BONES = ([0, 0, 0, 0, 5], [5, 9, 13, 17, 17])
 
 
 @dataclass(frozen=True)
-class Look:
-    window: Window
+class LandmarkFit:
+    crop: Crop
     local: Floats  # 21 x 3, in the crop's pixels
     presence: float  # the network's belief that there is a hand at all
     world: Floats  # 21 x 3, in metres
     appearance: Floats  # the network's last layer: what it saw, before it was cut down to joints
 
-    @property
+    @cached_property
     def points(self) -> Floats:
         """The landmarks in the picture's pixels."""
-        return self.window.to_picture(self.local, SIDE)
+        return self.crop.to_picture(self.local, SIDE)
 
-    @property
+    @cached_property
     def palm(self) -> float:
         """Wrist to middle knuckle in pixels, however the hand is turned."""
-        return _palm(self.local) * self.window.side / SIDE
+        return _palm(self.local) * self.crop.side / SIDE
+
+    @cached_property
+    def centre(self) -> tuple[float, float]:
+        x, y = self.points[_PALM_JOINTS].mean(axis=0)
+        return float(x), float(y)
 
     @property
     def openness(self) -> Floats:
@@ -46,6 +57,17 @@ class Look:
 
     def angles(self) -> Floats:
         return np.concatenate([_angles(self.local), _angles(self.world)])
+
+
+def same_hand(one: LandmarkFit, other: LandmarkFit) -> bool:
+    """Whether two fits lie on one hand. The smaller a fit, the further out on it it may lie."""
+    small, large = sorted((one, other), key=lambda fit: fit.palm)
+    apart = math.dist(small.centre, large.centre) / large.palm
+    if not _SAME_CENTRE < apart < 2:
+        return apart < 2
+    joints = np.linalg.norm(small.points[:, None] - large.points[None], axis=2) / large.palm
+    slack = max(0.0, _SAME_SIZE - small.palm / large.palm)
+    return bool(min(joints.min(axis=0).mean(), joints.min(axis=1).mean()) < _SAME_JOINTS + slack)
 
 
 def _palm(points: Floats) -> float:
@@ -79,5 +101,7 @@ def brightened(crop: Image) -> Image:
     return cv2.convertScaleAbs(crop, alpha=gain) if gain > 1 else crop
 
 
-def look(networks: Networks, picture: Image, window: Window) -> Look:
-    return Look(window, *networks.landmarks(brightened(window.cut(picture, SIDE))))
+def fit_once(networks: Networks, picture: Image, crop: Crop) -> LandmarkFit:
+    local, presence, world, appearance = networks.landmarks(brightened(crop.cut(picture, SIDE)))
+    joints = local.reshape(21, 3), float(presence[0]), world.reshape(21, 3)
+    return LandmarkFit(crop, *joints, appearance)

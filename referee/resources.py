@@ -3,7 +3,7 @@
 from pathlib import Path
 
 
-def shipped(*parts: str) -> Path:
+def resource_path(*parts: str) -> Path:
     package = Path(__file__).resolve().parent
     installed = package.joinpath("data", *parts)
     return installed if installed.exists() else package.parent.joinpath(*parts)

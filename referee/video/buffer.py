@@ -4,38 +4,41 @@ The referee is written as if it could wait for any moment. With a recording, wai
 with a camera, it blocks. So both give the same calls, and a slow machine only gives them later.
 """
 
+import math
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from referee.vision.arrays import Image
-from referee.vision.frames import Frame, changed_pixels, denoised, small_grey
+from referee.video.arrays import Image
+from referee.video.frames import Frame, changed_pixels, denoised, small_grey
 
 KEPT = 2.6  # seconds: three slow strokes and a hold
 _KEPT_WHOLE = 0.9  # seconds for which every frame keeps its colour picture
 _SPARSE = 0.09  # seconds between the older frames that keep theirs
 _CLOSEST = 0.027  # seconds between kept frames: more than 37 a second add nothing
 CHANGE_SPAN = 0.06  # seconds over which change is measured, whatever the frame rate
+_SNAPSHOTS, _SNAPSHOT_SPAN = 16, 0.5  # small grey pictures kept for longer, and seconds apart
 _EARLY = 0.017  # half a frame: a frame this much before a moment stands for it
 
 
 @dataclass(frozen=True)
-class Exposure:
-    """One moment on the reel."""
+class BufferedFrame:
+    """One moment in the buffer."""
 
     time: float
     grey: Image
     changed: Image  # how much each pixel of `grey` has just changed
-    frame: Frame | None  # dropped from most older exposures, to save memory
+    frame: Frame | None  # dropped from most older frames, to save memory
 
 
-class Reel:
+class FrameBuffer:
     """Reads frames only when a later moment is asked for."""
 
     def __init__(self, frames: Iterable[Frame]) -> None:
         self._frames: Iterator[Frame] = iter(frames)
-        self._exposures: list[Exposure] = []  # replaced, never changed, so threads can share it
+        self._kept: list[BufferedFrame] = []  # replaced, never changed, so threads can share it
+        self._snapshots: list[tuple[float, Image]] = []
         self.pinned: float | None = None
         self.latest: Frame | None = None
         self.taps: list[Callable[[Frame], None]] = []  # each is given every frame
@@ -46,21 +49,27 @@ class Reel:
     @property
     def rate(self) -> float:
         """Frames a second lately, counting none that came too fast to be kept."""
-        seen = self._exposures
+        seen = self._kept
         return (len(seen) - 1) / (seen[-1].time - seen[0].time) if len(seen) > 1 else 0.0
 
     def at(self, moment: float) -> Frame | None:
         """The first frame from this moment on, or None if the source ends before it."""
         while True:
-            seen = self._exposures
-            for exposure in seen:
-                if exposure.frame and exposure.time >= moment - _EARLY:
-                    return exposure.frame
+            seen = self._kept
+            for buffered in seen:
+                if buffered.frame and buffered.time >= moment - _EARLY:
+                    return buffered.frame
             if not self._more(seen):
                 return None
 
-    def between(self, start: float, end: float) -> list[Exposure]:
-        return [exposure for exposure in self._exposures if start <= exposure.time <= end]
+    def between(self, start: float, end: float) -> list[BufferedFrame]:
+        return [buffered for buffered in self._kept if start <= buffered.time <= end]
+
+    def snapshots(self, start: float, end: float) -> list[Image]:
+        """A few small grey pictures from further back, and last the one at `end`."""
+        last = [buffered.grey for buffered in self.between(-math.inf, end)][-1:]
+        earlier = (grey for time, grey in self._snapshots if start <= time < end)
+        return [grey for grey in earlier if last and grey.shape == last[0].shape] + last
 
     def pin(self, moment: float | None) -> None:
         """Keep the frames round this moment until further notice, however long reading takes."""
@@ -69,7 +78,7 @@ class Reel:
     def close(self) -> None:
         getattr(self._frames, "close", lambda: None)()
 
-    def _more(self, seen: list[Exposure]) -> bool:
+    def _more(self, seen: list[BufferedFrame]) -> bool:
         frame = next(self._frames, None)
         if frame:
             self._add(frame)
@@ -79,38 +88,40 @@ class Reel:
         self.latest = frame
         for tap in self.taps:
             tap(frame)
-        old = self._exposures
+        old = self._kept
         if old and frame.time - old[-1].time < _CLOSEST:
             return
         grey = small_grey(frame.image)
         if old and old[-1].grey.shape != grey.shape:
             old = []
+        if not old or frame.time - self._snapshots[-1][0] >= _SNAPSHOT_SPAN:
+            self._snapshots = [*self._snapshots[1 - _SNAPSHOTS :], (frame.time, grey)]
         before = next((e for e in reversed(old) if frame.time - e.time >= CHANGE_SPAN), None)
         changed = changed_pixels(before.grey if before else grey, grey)
-        self._exposures = [
+        self._kept = [
             *self._thinned(old, frame.time),
-            Exposure(frame.time, grey, changed, replace(frame, image=denoised(frame.image))),
+            BufferedFrame(frame.time, grey, changed, replace(frame, image=denoised(frame.image))),
         ]
 
-    def _thinned(self, exposures: list[Exposure], now: float) -> Iterator[Exposure]:
+    def _thinned(self, frames: list[BufferedFrame], now: float) -> Iterator[BufferedFrame]:
         last, pinned = -1.0, self.pinned
-        for exposure in exposures:
-            age = now - exposure.time
-            if age > KEPT and (pinned is None or abs(exposure.time - pinned) > KEPT / 1.5):
+        for buffered in frames:
+            age = now - buffered.time
+            if age > KEPT and (pinned is None or abs(buffered.time - pinned) > KEPT / 1.5):
                 continue
-            if exposure.frame and age > _KEPT_WHOLE and exposure.time - last < _SPARSE:
-                exposure = replace(exposure, frame=None)
-            last = exposure.time if exposure.frame else last
-            yield exposure
+            if buffered.frame and age > _KEPT_WHOLE and buffered.time - last < _SPARSE:
+                buffered = replace(buffered, frame=None)
+            last = buffered.time if buffered.frame else last
+            yield buffered
 
 
-class LiveReel(Reel):
+class LiveBuffer(FrameBuffer):
     """Takes frames on a thread of its own as they arrive, whether or not anyone is asking."""
 
     def __init__(self, frames: Iterable[Frame]) -> None:
         super().__init__(frames)
         self._news = threading.Condition()
-        self._thread = threading.Thread(target=self._take, daemon=True, name="reel")
+        self._thread = threading.Thread(target=self._take, daemon=True, name="buffer")
         self._ended = self._closing = False
         self._failure: BaseException | None = None
         self._arrival = time.monotonic()
@@ -124,15 +135,15 @@ class LiveReel(Reel):
         if self._thread.is_alive():
             self._thread.join(5)
 
-    def _more(self, seen: list[Exposure]) -> bool:
+    def _more(self, seen: list[BufferedFrame]) -> bool:
         with self._news:
             if self._thread.ident is None:
                 self._thread.start()
-            self._news.wait_for(lambda: self._exposures is not seen or self._ended)
+            self._news.wait_for(lambda: self._kept is not seen or self._ended)
         if self._failure:
             failure, self._failure = self._failure, None
             raise failure
-        return self._exposures is not seen
+        return self._kept is not seen
 
     def _take(self) -> None:
         try:

@@ -11,8 +11,8 @@ from PIL import ImageOps
 
 from referee import limits
 from referee.errors import InputError
-from referee.vision.arrays import Image
-from referee.vision.frames import MOST_PIXELS, Frame, shrunk
+from referee.video.arrays import Image
+from referee.video.frames import MOST_PIXELS, Frame, shrunk
 
 _SUFFIXES = {".jpg", ".jpeg", ".jfif", ".png", ".bmp", ".webp", ".tif", ".tiff", ".gif", ".avif"}
 _FORMATS = ("JPEG", "PNG", "BMP", "WEBP", "TIFF", "GIF", "AVIF", "PPM")

@@ -5,11 +5,13 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from referee.vision.arrays import Floats, Image
-from referee.vision.geometry import Box, Window
-from referee.vision.reel import Exposure
+from referee.video.arrays import Floats, Image
+from referee.video.buffer import BufferedFrame
+from referee.video.geometry import Box, Crop
 
 _CONTRAST = (8.0, 40.0)  # grey levels of change that count in full, for a faint and a clear hand
+_SWAY = 0.8, 0.25  # of a box's width and height, by which a body's sway may shift it
+_UNCHANGED = 0.85  # the correlation of a thing with itself, through sway, grain and compression
 _LEAST_SPOT = 12  # changed pixels; a 50 px hand at 1080p leaves about 100
 
 
@@ -21,13 +23,13 @@ def _part(box: Box, grey: Image, scale: float) -> tuple[slice, slice]:
     return slice(y0, max(y1, y0 + 1)), slice(x0, max(x1, x0 + 1))
 
 
-def stir(
-    exposures: Sequence[Exposure], points: Floats, palm: float, width: int
+def shares(
+    frames: Sequence[BufferedFrame], points: Floats, palm: float, width: int
 ) -> list[tuple[float, float]]:
-    """For each exposure, how much changed (0 to 1) where a hand has these landmarks."""
-    if not exposures:
+    """For each buffered, how much changed (0 to 1) where a hand has these landmarks."""
+    if not frames:
         return []
-    grey = exposures[-1].grey
+    grey = frames[-1].grey
     scale = grey.shape[1] / width
     part = _part(Box.around(points).grown(0.3 * palm), grey, scale)
     mask = np.zeros(grey[part].shape, np.uint8)
@@ -35,19 +37,37 @@ def stir(
     cv2.fillConvexPoly(mask, outline, (1,))
     cv2.polylines(mask, [outline], True, (1,), max(1, round(0.25 * palm * scale)))
     full = float(np.clip(1.2 * grey[part].std(), *_CONTRAST))
-    changes = np.array([exposure.changed[part] for exposure in exposures])[:, mask > 0]
+    changes = np.array([buffered.changed[part] for buffered in frames])[:, mask > 0]
     shares = np.minimum(changes, int(full)).sum(axis=1) / (int(full) * max(changes.shape[1], 1))
-    return [(e.time, share) for e, share in zip(exposures, shares.tolist(), strict=True)]
+    return [(e.time, share) for e, share in zip(frames, shares.tolist(), strict=True)]
 
 
-def came_from_below(exposures: Sequence[Exposure], box: Box, width: int) -> bool:
+def has_changed(greys: Sequence[Image], box: Box, width: int) -> bool:
+    """Whether what the last picture shows in this box was absent from any of the others."""
+    scale = greys[-1].shape[1] / width
+    shown = greys[-1][_part(box, greys[-1], scale)]
+    across, down = _SWAY[0] * box.width, _SWAY[1] * box.height
+    near = Box(box.x - across, box.y - down, box.width + 2 * across, box.height + 2 * down)
+    earlier = (grey[_part(near, grey, scale)] for grey in greys[:-1])
+    return any(
+        cv2.matchTemplate(e, shown, cv2.TM_CCOEFF_NORMED).max() < _UNCHANGED for e in earlier
+    )
+
+
+def contrast(image: Image, box: Box) -> float:
+    """The spread of the levels in a part of a picture."""
+    step = max(1, int(min(box.width, box.height) / 40))
+    return float(image[_part(box, image[..., 0], 1)][::step, ::step].std(axis=(0, 1)).max())
+
+
+def came_from_below(frames: Sequence[BufferedFrame], box: Box, width: int) -> bool:
     """Whether much more changed under this box than over it."""
-    if not exposures:
+    if not frames:
         return False
-    grey = exposures[-1].grey
+    grey = frames[-1].grey
     scale = grey.shape[1] / width
     over, under = (
-        sum(float(e.changed[_part(beside, grey, scale)].sum()) for e in exposures)
+        sum(float(e.changed[_part(beside, grey, scale)].sum()) for e in frames)
         for beside in (
             Box(box.x, box.y - box.height * 0.6, box.width, box.height * 0.6),
             Box(box.x, box.y + box.height, box.width, box.height * 0.6),
@@ -56,14 +76,14 @@ def came_from_below(exposures: Sequence[Exposure], box: Box, width: int) -> bool
     return under > 2 * over + 1
 
 
-def spots(exposures: Sequence[Exposure], within: Box, width: int) -> list[Window]:
-    """Windows round what has just moved in a part of the picture, the liveliest first."""
-    if not exposures:
+def spots(frames: Sequence[BufferedFrame], within: Box, width: int) -> list[Crop]:
+    """Crops round what has just moved in a part of the picture, the liveliest first."""
+    if not frames:
         return []
-    grey = exposures[-1].grey
+    grey = frames[-1].grey
     scale = grey.shape[1] / width
     part = _part(within, grey, scale)
-    energy = np.max([exposure.changed[part] for exposure in exposures], axis=0)
+    energy = np.max([buffered.changed[part] for buffered in frames], axis=0)
     # A quarter of the strongest change leaves out the edges of swaying bodies.
     moved = (energy > 0.25 * energy.max()).astype(np.uint8)
     moved = cv2.morphologyEx(moved, cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8))
@@ -76,4 +96,4 @@ def spots(exposures: Sequence[Exposure], within: Box, width: int) -> list[Window
             )
             side = max(min(1.7 * min(w, h), 1.2 * max(w, h)), 0.15 * min(grey.shape)) / scale
             found += [(area / (n + 1), tile) for n, tile in enumerate(box.tiles(side)[:4])]
-    return [window for _, window in sorted(found, key=lambda item: -item[0])]
+    return [crop for _, crop in sorted(found, key=lambda item: -item[0])]

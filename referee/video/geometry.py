@@ -1,4 +1,4 @@
-"""Boxes and turned windows in a picture, and the crops that they cut."""
+"""Boxes in a picture, and the turned squares that are cut from it for the networks."""
 
 import math
 from dataclasses import dataclass, replace
@@ -6,7 +6,9 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from referee.vision.arrays import Floats, Image
+from referee.video.arrays import Floats, Image
+
+Point = tuple[float, float]
 
 _STEADY_JOINTS = [0, 1, 2, 3, 5, 6, 9, 10, 13, 14, 17, 18]  # the ones MediaPipe frames a hand by
 
@@ -23,6 +25,10 @@ class Box:
         low, high = points[:, :2].min(axis=0), points[:, :2].max(axis=0)
         return cls(float(low[0]), float(low[1]), *(float(v) for v in high - low))
 
+    @classmethod
+    def of(cls, picture: Image) -> "Box":
+        return cls(0, 0, picture.shape[1], picture.shape[0])
+
     @property
     def centre(self) -> tuple[float, float]:
         return self.x + self.width / 2, self.y + self.height / 2
@@ -35,21 +41,33 @@ class Box:
             self.x - margin, self.y - margin, self.width + 2 * margin, self.height + 2 * margin
         )
 
-    def window(self, scale: float = 1.0) -> "Window":
-        """The smallest upright square that holds the box, times `scale`."""
-        return Window(*self.centre, max(self.width, self.height) * scale)
+    def placed(self, origin: Point, unit: float) -> "Box":
+        """A box that is given in units from an origin, in pixels."""
+        x, y = origin
+        return Box(x + self.x * unit, y + self.y * unit, self.width * unit, self.height * unit)
 
-    def tiles(self, side: float) -> list["Window"]:
-        """Squares that cover the box and overlap by a third, the middle ones first."""
+    def clipped(self, other: "Box") -> "Box":
+        """The part of it that lies in the other, which may have no size."""
+        x, y = max(self.x, other.x), max(self.y, other.y)
+        right = min(self.x + self.width, other.x + other.width)
+        bottom = min(self.y + self.height, other.y + other.height)
+        return Box(x, y, max(right - x, 0), max(bottom - y, 0))
+
+    def crop(self, scale: float = 1.0) -> "Crop":
+        """The smallest upright square that holds the box, times `scale`."""
+        return Crop(*self.centre, max(self.width, self.height) * scale)
+
+    def tiles(self, side: float, overlap: float = 0.33) -> list["Crop"]:
+        """Squares that cover the box and overlap by this share, the middle ones first."""
 
         def centres(start: float, length: float) -> list[float]:
             if length <= side * 1.1:
                 return [start + length / 2]
-            count = math.ceil((length - side) / (side * 0.67)) + 1
+            count = math.ceil((length - side) / (side * (1 - overlap))) + 1
             return [float(v) for v in start + np.linspace(side / 2, length - side / 2, count)]
 
         squares = [
-            Window(x, y, side)
+            Crop(x, y, side)
             for y in centres(self.y, self.height)
             for x in centres(self.x, self.width)
         ]
@@ -57,7 +75,7 @@ class Box:
 
 
 @dataclass(frozen=True)
-class Window:
+class Crop:
     """A square of the picture, which may be turned, mirrored and partly outside it."""
 
     x: float
@@ -67,8 +85,8 @@ class Window:
     mirrored: bool = False
 
     @classmethod
-    def framing(cls, points: Floats) -> "Window":
-        """The window in which the landmark network expects to see this hand."""
+    def framing(cls, points: Floats) -> "Crop":
+        """The crop in which the landmark network expects to see this hand."""
         flat = points[:, :2]
         dx, dy = (flat[5] + flat[13]) / 4 + flat[9] / 2 - flat[0]
         angle = math.atan2(dx, -dy)
@@ -79,7 +97,12 @@ class Window:
         side = max(2 * max(box.width, box.height), 1.3 * max(whole.width, whole.height), 8)
         return cls(float(x), float(y), side, angle)
 
-    def varied(self, scale: float = 1, turn: float = 0, mirrored: bool = False) -> "Window":
+    @property
+    def box(self) -> Box:
+        """Where it would lie if it were not turned."""
+        return Box(self.x, self.y, 0, 0).grown(self.side / 2)
+
+    def varied(self, scale: float = 1, turn: float = 0, mirrored: bool = False) -> "Crop":
         return replace(self, side=self.side * scale, angle=self.angle + turn, mirrored=mirrored)
 
     def matrix(self, pixels: int) -> Floats:
@@ -90,7 +113,7 @@ class Window:
         return np.column_stack([linear, [self.x, self.y] - linear @ [pixels / 2, pixels / 2]])
 
     def cut(self, picture: Image, pixels: int, border: int = cv2.BORDER_REPLICATE) -> Image:
-        # Sampling a large window straight down to size would keep its noise and lose its edges.
+        # Sampling a large crop straight down to size would keep its noise and lose its edges.
         finer = 2 if self.side > 1.6 * pixels else 1
         crop = cv2.warpAffine(
             picture,

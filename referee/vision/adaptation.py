@@ -6,9 +6,9 @@ from itertools import combinations
 import numpy as np
 
 from referee.rules.figures import Figure
-from referee.vision.arrays import Floats
+from referee.video.arrays import Floats
 from referee.vision.classifier import CLASSES, load_classifier
-from referee.vision.reader import Hand
+from referee.vision.hand import Hand
 
 _MARGIN = 4.0  # log odds by which an example's own figure should lead: 98% against one rival
 _REACH = 0.5  # of the usual distance between two figures: how far a correction carries

@@ -14,8 +14,8 @@ import cv2
 import numpy as np
 
 from referee.errors import RefereeError
-from referee.vision.arrays import Image
-from referee.vision.frames import MOST_PIXELS, Frame, Trouble, shrunk
+from referee.video.arrays import Image
+from referee.video.frames import MOST_PIXELS, Frame, Trouble, shrunk
 
 _SILENT = 1.0  # seconds without a frame that mean the camera has gone
 _STUCK = 2.0  # seconds of one identical frame; a real sensor's noise never repeats

@@ -5,10 +5,10 @@ from collections import deque
 import cv2
 import numpy as np
 
-from referee.vision.arrays import Floats, Image
-from referee.vision.frames import shrunk
-from referee.vision.geometry import Box
-from referee.vision.reel import Exposure
+from referee.video.arrays import Floats, Image
+from referee.video.buffer import BufferedFrame
+from referee.video.frames import shrunk
+from referee.video.geometry import Box
 
 _FLOW_PIXELS = 320 * 180
 _CELL = 5  # flow pixels a side: about one palm in the widest shot
@@ -26,23 +26,23 @@ class Flow:
         self._fields: deque[tuple[float, Floats]] = deque()
         self._stack: Floats | None = None
 
-    def add(self, exposure: Exposure) -> None:
-        grey, last = shrunk(exposure.grey, _FLOW_PIXELS), self._last
+    def add(self, buffered: BufferedFrame) -> None:
+        grey, last = shrunk(buffered.grey, _FLOW_PIXELS), self._last
         height, width = grey.shape
         field: Floats = np.zeros((height, width, 3), np.float32)
         if last is None or last.shape != grey.shape:
             self._fields.clear()
-        elif min(height, width) >= 32 and exposure.changed.any():
+        elif min(height, width) >= 32 and buffered.changed.any():
             flow = self._flow.calc(last, grey, None)  # type: ignore[call-overload]
-            change = cv2.resize(exposure.changed, (width, height)).astype(np.float32)
+            change = cv2.resize(buffered.changed, (width, height)).astype(np.float32)
             field = cv2.merge([change, *(change * part / height for part in cv2.split(flow))])
         size = max(width // _CELL, 1), max(height // _CELL, 1)
-        self._fields.append((exposure.time, cv2.resize(field, size, interpolation=cv2.INTER_AREA)))
-        while self._fields[0][0] < exposure.time - self._memory:
+        self._fields.append((buffered.time, cv2.resize(field, size, interpolation=cv2.INTER_AREA)))
+        while self._fields[0][0] < buffered.time - self._memory:
             self._fields.popleft()
         self._last, self._stack = grey, None
 
-    def velocities(self, box: Box, width: int) -> list[tuple[float, float, float]]:
+    def velocities(self, box: Box, width: float) -> list[tuple[float, float, float]]:
         """Time, x and y for whatever moved in the box, in picture heights a second."""
         if len(self._fields) < 3:
             return []

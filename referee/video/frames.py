@@ -7,7 +7,7 @@ from enum import StrEnum
 import cv2
 import numpy as np
 
-from referee.vision.arrays import Image
+from referee.video.arrays import Image
 
 MOST_PIXELS = 1920 * 1080  # larger frames cost memory and show no more of a hand
 _GREY_PIXELS = 480 * 270  # a 70 px hand at 1080p is still 17 px here

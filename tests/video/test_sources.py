@@ -10,11 +10,11 @@ import numpy as np
 import pytest
 
 from referee import RefereeError
-from referee.vision import camera
-from referee.vision.camera import Camera, Health
-from referee.vision.frames import Frame, Trouble
-from referee.vision.reel import Reel
-from referee.vision.video import Video
+from referee.video import camera
+from referee.video.buffer import FrameBuffer
+from referee.video.camera import Camera, Health
+from referee.video.files import Video
+from referee.video.frames import Frame, Trouble
 from tests.scenes import figures, save, watched
 
 needs_ffmpeg = pytest.mark.skipif(not shutil.which("ffmpeg"), reason="ffmpeg makes these files")
@@ -129,9 +129,9 @@ def test_a_stream_url_gives_frames(duel_video, tmp_path):
     assert [frame.image.shape for frame in first] == [(480, 854, 3)] * 3
 
 
-def test_the_reel_stays_small_but_keeps_a_pinned_moment():
-    reel = Reel(Frame(n / 120, NOISE[n % 8]) for n in range(2400))
-    reel.pin(2.0)
-    reel.at(19)
-    assert reel.at(2.0).time == pytest.approx(2.0, abs=0.1)
-    assert sum(exposure.frame is not None for exposure in reel.between(0, 20)) < 90
+def test_the_buffer_stays_small_but_keeps_a_pinned_moment():
+    buffer = FrameBuffer(Frame(n / 120, NOISE[n % 8]) for n in range(2400))
+    buffer.pin(2.0)
+    buffer.at(19)
+    assert buffer.at(2.0).time == pytest.approx(2.0, abs=0.1)
+    assert sum(exposure.frame is not None for exposure in buffer.between(0, 20)) < 90

@@ -5,12 +5,12 @@ from collections.abc import Mapping, Sequence
 
 from referee.judging.naming import name
 from referee.judging.strokes import MEMORY, Pump, group_beat, last_pump
-from referee.match.table import Table
 from referee.rules.figures import FIVE, Figure
-from referee.vision.flow import Flow
-from referee.vision.frames import Frame
-from referee.vision.geometry import Box
-from referee.vision.reader import Hand
+from referee.tracking.rounds import RoundReader
+from referee.video.flow import Flow
+from referee.video.frames import Frame
+from referee.video.geometry import Box
+from referee.vision.hand import Hand
 
 _WRIST_TRAVEL = 0.6  # palms: a pump lifts the wrist by 1.3 or more, and a nod leaves it put
 _FIST = 1.3  # palms: the reach of a folded finger stays below this
@@ -18,8 +18,8 @@ _PUMPERS = 1 / 3  # of the players must pump; the others may just show their fig
 _IN_STEP = 0.2  # seconds from the group's beat
 
 
-class Listener:
-    def __init__(self, table: Table) -> None:
+class BeatDetector:
+    def __init__(self, table: RoundReader) -> None:
         self._table, self._flow = table, Flow(MEMORY)
         self._heard = self._spent = -math.inf
         self.pumping = False  # whether a throw may be coming, for which to keep the machine free
@@ -32,7 +32,10 @@ class Listener:
     def hear(self, frame: Frame) -> float | None:
         """Take in the movement up to this frame. Gives a beat when a pump has stayed down."""
         self._take_in(frame.time)
-        found = map(self._pump_in, self._table.seating.zones())
+        table = self._table
+        found = map(
+            self._pump_in, table.seats.layout.zones(len(table.players), table.tracker.picture)
+        )
         recent = max(self._spent, frame.time - 1.2)
         pumps = [pump for pump in found if pump and pump.landing > recent]
         beat, self.pumping = group_beat(pumps, frame.time), bool(pumps)
@@ -43,12 +46,12 @@ class Listener:
     def is_throw(self, beat: float, hands: Mapping[str, Hand], in_play: Sequence[str]) -> bool:
         """Whether enough hands themselves pumped and stayed down: a sleeve can seem to."""
         table, needed = self._table, math.ceil(len(in_play) * _PUMPERS)
-        self._take_in(min(table.reel.now(), beat + 0.55))
+        self._take_in(min(table.buffer.now(), beat + 0.55))
         for player, hand in hands.items():
             (x, y), palm = hand.centre, hand.palm
             lane = Box(x - 2.2 * palm, y - 4 * palm, 4.4 * palm, 6.2 * palm)
-            if table.seating.layout.kind == "grid":
-                lane = table.seating.box(table.players.index(player))
+            if table.seats.layout.kind == "grid":
+                lane = table.boxes[player]
             pump = self._pump_in(lane)
             if pump and not pump.rose and abs(pump.landing - beat) < _IN_STEP:
                 needed -= self._pumped(hand, pump)
@@ -57,18 +60,18 @@ class Listener:
         return False
 
     def _take_in(self, until: float) -> None:
-        for exposure in self._table.reel.between(self._heard + 1e-6, until):
-            self._flow.add(exposure)
-            self._heard = exposure.time
+        for buffered in self._table.buffer.between(self._heard + 1e-6, until):
+            self._flow.add(buffered)
+            self._heard = buffered.time
 
     def _pump_in(self, box: Box) -> Pump | None:
-        seating = self._table.seating
-        return last_pump(self._flow.velocities(box, seating.width), seating.layout.kind == "circle")
+        velocities = self._flow.velocities(box, self._table.tracker.picture.width)
+        return last_pump(velocities, self._table.seats.layout.kind == "circle")
 
     def _pumped(self, hand: Hand, pump: Pump) -> bool:
-        reader, reel = self._table.reader, self._table.reel
-        frames = [frame for frame in map(reel.at, (pump.top, pump.previous)) if frame]
-        top, before = reader.each(lambda frame: reader.follow(frame.image, hand.window, 3), frames)
+        reader, buffer = self._table.tracker.reader, self._table.buffer
+        frames = [frame for frame in map(buffer.at, (pump.top, pump.previous)) if frame]
+        top, before = reader.each(lambda frame: reader.follow(frame.image, hand.crop, 3), frames)
         if top and math.dist(top.points[0], hand.points[0]) < _WRIST_TRAVEL * hand.palm:
             return False
         seen = [earlier for earlier in (top, before) if earlier]
@@ -78,5 +81,5 @@ class Listener:
 
 
 def _is_open(hand: Hand) -> bool:
-    fingers_out = hand.looks[0].openness.max() > _FIST
+    fingers_out = hand.fits[0].openness.max() > _FIST
     return bool(fingers_out) and name(hand.odds, FIVE)[0] is not Figure.ROCK

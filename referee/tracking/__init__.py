@@ -1,0 +1,1 @@
+"""People and hands through time: whose throw it is, and when."""

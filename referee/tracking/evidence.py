@@ -1,0 +1,129 @@
+"""How much a hand looks like a throw, and like one person's. Everything is weighed in log odds."""
+
+import math
+from dataclasses import dataclass
+
+from referee.rules.figures import Figure
+from referee.tracking.people import PALM_IN_FACES, Person
+from referee.video.geometry import Box, Point
+
+# What a hand is worth as a throw. Raised and still it has about 3, and thrown about 7.
+_IN_VIEW, _FIGURE, _CHANGED, _STROKE, _HELD = 1.5, 1.5, 1.5, 3.0, 3.0
+_UNSURE, _LOST, _UNDERNEATH, _LOW, _POINTS_DOWN, _HANGS, _LEFT_LYING = 3, 3, 2.5, 4.5, 1.5, 2.5, 3.5
+_PHANTOM, _NO_THROW = 1.2, -10.0
+RAISED, THROWN = 2.0, 5.5  # the worths from which a hand is surely up, and needs no rival sought
+# Each pair is where a sign starts to count, and where it counts in full.
+_STROKES = 0.15, 0.4  # motion share
+_PRESENCES = 0.65, 0.95
+_LOW_FACES, _HANGING_FACES = (2.6, 3.6), (3.5, 4.2)  # under the face; arms hang at 4.2 to 5.7
+_DOWNWARD = math.radians(100), math.radians(145)  # from straight up
+_FROM_USUAL = 1.5, 3.0  # palms from where the seat's last throw landed
+_HIGHER = 0.3  # for each face width: of two hands that are otherwise alike, the higher plays
+_UPPER_ARM = 5.5  # palms back from a hand: if that is out of the picture, it reaches in
+
+# What it costs to be someone's hand.
+_SIDEWAYS = 1.3  # face widths from the face to a hand or an elbow, for a cost of a half each
+_FOREARM = 1.5  # face widths
+_ABOVE, _BELOW = -1.2, 5.8  # face widths beyond which an arm must stretch
+_SMALLER, _LARGER = 0.22, 0.55  # the spread of a palm's log size: held out, it only grows
+_OWNED, _DISOWNED = 0.4, 3.5  # the pose network's word: a factor, and a cost
+_WRIST_AND_BEYOND = 1.5  # palms back from a hand, to where a bare arm is said to be
+_NEXT_PLACE = 12.0  # for a bare arm that has moved as far as its neighbour is
+_PLACES_APART = 5.0, 12.0  # palms: the least and the most that this is taken to be
+_OVER_THE_BORDER, _A_CELL_AWAY = 0.7, 9.0
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """What is known of one hand that may be a throw."""
+
+    number: int  # its track's
+    centre: Point
+    palm: float  # pixels
+    angle: float = 0.0  # of the fingers: radians, clockwise from up
+    figure: Figure | None = None
+    odds: float = 1.0  # that it shows any figure
+    presence: float = 1.0
+    stroke: float = 0.0  # the greatest motion share at its place during this throw
+    changed: bool = False  # whether it has lately come to this place or taken this shape
+    certain: bool = True  # whether both networks took it for a hand
+    idle: bool = False  # whether it never moved, where a throw would have had to
+    lost: bool = False
+    held: float = 0.0  # how firmly it has been taken for the throw already, from 0 to 1
+    underneath: bool = False  # whether another hand has landed on it
+    owners: frozenset[int] = frozenset()  # people in whose pose it is a hand
+    strangers: frozenset[int] = frozenset()  # and those in whose pose it is not
+
+    def back(self, pixels: float) -> Point:
+        """A point up the arm."""
+        x, y = self.centre
+        return x - pixels * math.sin(self.angle), y + pixels * math.cos(self.angle)
+
+    @property
+    def arm(self) -> Point:
+        return self.back(_WRIST_AND_BEYOND * self.palm)
+
+
+def ramp(value: float, ends: tuple[float, float]) -> float:
+    """0 up to the first end, and 1 from the second."""
+    return min(max((value - ends[0]) / (ends[1] - ends[0]), 0.0), 1.0)
+
+
+def worth(hand: Candidate, body: Person | Box | None, usual: Point | None = None) -> float:
+    """For a throw, against a hand at rest or a false find.
+
+    `body` is the person with a face whose it would be, or else the box that an upright body
+    would stand in, or None for a view from above. `usual` is where their last throw landed.
+    """
+    if hand.idle:
+        return _NO_THROW
+    stroke = ramp(hand.stroke, _STROKES)
+    total = _IN_VIEW + _FIGURE * hand.odds + _STROKE * stroke + _CHANGED * hand.changed
+    total -= _UNSURE * (1 - ramp(hand.presence, _PRESENCES)) + _UNDERNEATH * hand.underneath
+    total += _HELD * hand.held - _LOST * (hand.lost and hand.held < 1)
+    total -= _PHANTOM * (not hand.certain and not hand.changed)
+    elsewhere = (
+        1.0 if usual is None else ramp(math.dist(usual, hand.centre) / hand.palm, _FROM_USUAL)
+    )
+    if usual and not hand.changed:
+        total -= _LEFT_LYING * elsewhere
+    down = ramp(abs(hand.angle), _DOWNWARD)
+    if isinstance(body, Person):
+        below = (hand.centre[1] - body.place[1]) / body.size
+        total -= _LOW * ramp(below, _LOW_FACES) + _HIGHER * min(max(below - 1, 0), 1.5)
+        return total - down * (_POINTS_DOWN + _HANGS * ramp(below, _HANGING_FACES))
+    hangs = body is not None and body.holds(*hand.back(_UPPER_ARM * hand.palm))
+    return total - hangs * down * elsewhere * (_LOW + _POINTS_DOWN * (1 - stroke))
+
+
+def reach_from_face(person: Person, hand: Candidate) -> float:
+    """By the geometry alone."""
+    (x, y), unit = person.place, person.size
+    across, elbow = ((p[0] - x) / unit for p in (hand.centre, hand.back(_FOREARM * unit)))
+    below = (hand.centre[1] - y) / unit
+    size = math.log(hand.palm / unit / PALM_IN_FACES)
+    stretch = max(_ABOVE - below, below - _BELOW, 0)
+    errors = across / _SIDEWAYS, elbow / _SIDEWAYS, size / (_LARGER if size > 0 else _SMALLER)
+    return sum(error**2 for error in errors) / 2 + stretch**2
+
+
+def reach(person: Person, hand: Candidate, spacing: float = 0.0) -> float:
+    """The cost of this being that person's hand. `spacing` is the pixels to their neighbour."""
+    if person.has_face:
+        cost = reach_from_face(person, hand) * (_OWNED if hand.owners == {person.number} else 1)
+        return cost + _DISOWNED * (person.number in hand.strangers)
+    palm = person.size * PALM_IN_FACES
+    room = min(max(spacing, _PLACES_APART[0] * palm), _PLACES_APART[1] * palm)
+    across, down = (a - b for a, b in zip(hand.arm, person.place, strict=True))
+    size = math.log(hand.palm / palm) / _LARGER
+    return _NEXT_PLACE * (across**2 + down**2 / 2) / room**2 + size**2 / 2
+
+
+def reach_from_cell(cell: Box, hand: Candidate) -> float:
+    """A hand may land over the border, most easily if its wrist stays behind."""
+    x, y = cell.centre
+    outside = [
+        max(abs(at[0] - x) / cell.width, abs(at[1] - y) / cell.height) - 0.5
+        for at in (hand.centre, hand.back(hand.palm / 2))
+    ]
+    return sum(_OVER_THE_BORDER + _A_CELL_AWAY * away for away in outside if away > 0) / 2

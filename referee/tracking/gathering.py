@@ -1,0 +1,137 @@
+"""Everyone in view with their hands, before anyone has a name."""
+
+import math
+from collections.abc import Collection, Mapping
+from functools import cached_property
+
+from referee.tracking import evidence
+from referee.tracking.evidence import RAISED, THROWN, Candidate
+from referee.tracking.ownership import NOBODYS, Claimant, Ownership
+from referee.tracking.people import PALM_IN_FACES, Person
+from referee.tracking.search import Region
+from referee.tracking.seats import NOT_IN_PLAY, Situation
+from referee.video.geometry import Box, Point
+
+_OUT_OF_SIGHT = 1.0  # log odds by which someone whose face is not seen owns a hand less
+_DISPLACED = 1.0  # face widths: someone unseen is no longer where another face is
+# Reaches beyond which a hand is no second hand: from a face, from a bare arm, and from a bare arm
+# for a hand that was thrown too. An arm's length costs 7, and 3.5 and 1.2 are 2.7 and 1.6 palms.
+_BEYOND_FACE, _BEYOND_ARM, _BESIDE_ARM = 7.0, 3.5, 1.2
+_CONTESTED = 2.0  # reach by which the nearest must lead for the pose network not to be asked
+_WITHIN_REACH = 14.0  # reach: nearly five face widths
+_ROUND_A_FACE = Box(-3.2, -1.5, 6.4, 6.0)  # face widths
+_ROUND_AN_ARM = 5.5  # palms
+
+
+class Gathering:
+    """The known people, and one more for each hand that none of them can own."""
+
+    def __init__(self, situation: Situation, from_above: bool, least: int = 0) -> None:
+        """While fewer than `least` have a hand, two thrown hands side by side are two people."""
+        self._situation, self.hands = situation, situation.hands
+        self._upright = None if from_above else situation.picture
+        faces = [person for person in situation.people if person.has_face and not person.hidden]
+        self.people = [
+            person
+            for person in situation.people
+            if not (person.hidden and any(f.apart(person.place) < _DISPLACED for f in faces))
+        ]
+        while True:
+            self.ownership = self.weigh()
+            arm = self._unexplained(len(self.ownership.pairs) < least)
+            if arm is None:
+                break
+            self.people.append(arm)
+
+    def weigh(
+        self, players: Collection[int] | None = None, usual: Mapping[int, Point] | None = None
+    ) -> Ownership:
+        """`players` are the numbers of those who are expected to throw; by default, all."""
+        claimants = []
+        for person in self.people:
+            others = (math.dist(person.place, p.place) for p in self.people if p is not person)
+            spacing, last = min(others, default=math.inf), (usual or {}).get(person.number)
+            body = person if person.has_face else self._upright
+            handicap = _OUT_OF_SIGHT * (person.hidden and person.has_face)
+            handicap += NOT_IN_PLAY * (players is not None and person.number not in players)
+            reaches = [evidence.reach(person, hand, spacing) for hand in self.hands]
+            worths = [evidence.worth(hand, body, last) for hand in self.hands]
+            claimants.append(Claimant(reaches, worths, handicap))
+        return Ownership(claimants, self.hands)
+
+    @cached_property
+    def worths(self) -> dict[int, float]:
+        """The worth of the best hand of everyone who has one, by their number."""
+        pairs = self.ownership.pairs
+        return {self.people[n].number: self.ownership.throw(n)[1] for n in pairs}
+
+    def arms(self, ownership: Ownership) -> list[Person]:
+        """Those without a face, where their arms are now."""
+        return [
+            _arm(self.hands[hand], person.since, person.number)
+            for n, hand in ownership.pairs.items()
+            if not (person := self.people[n]).has_face
+        ]
+
+    def questions(
+        self, ownership: Ownership, asked: Collection[int], short: bool
+    ) -> list[tuple[Person, Candidate]]:
+        """Where the geometry is too close to call for the hands of the people in `asked`.
+
+        While the players are `short` of a hand, one that nobody throws with may be theirs.
+        """
+        holders = {hand: self.people[n] for n, hand in ownership.pairs.items()}
+        faces, questions = [p for p in self.people if p.has_face and not p.hidden], []
+        for n, hand in enumerate(self.hands):
+            holder = holders.get(n)
+            if hand.lost or evidence.worth(hand, self._upright) < RAISED:
+                continue
+            reaches = {person: evidence.reach_from_face(person, hand) for person in faces}
+            near = [person for person, reach in reaches.items() if reach < _WITHIN_REACH]
+            if holder in reaches:
+                limit = reaches[holder] + _CONTESTED
+                near = [person for person in near if reaches[person] < limit]
+                close = len(near) > 1 or limit > NOBODYS
+                matters = close and any(person.number in asked for person in near)
+            else:  # a second hand, or that of someone whose face is not seen
+                matters = holder.number in asked if holder else short
+            questions += [(person, hand) for person in near if matters]
+        return questions
+
+    def _unexplained(self, too_few: bool) -> Person | None:
+        taken, numbers = self.ownership.pairs.values(), {person.number for person in self.people}
+        free = [h for n, h in enumerate(self.hands) if n not in taken and -h.number not in numbers]
+        worths = {
+            hand: evidence.worth(hand, self._upright) for hand in free if too_few or not hand.lost
+        }
+        for hand in sorted(worths, key=worths.__getitem__, reverse=True):
+            beside = _BESIDE_ARM if too_few and worths[hand] >= THROWN else _BEYOND_ARM
+            if worths[hand] >= RAISED and all(_is_beyond(p, hand, beside) for p in self.people):
+                return _arm(hand, self._situation.now, -hand.number)
+        return None
+
+
+def _is_beyond(person: Person, hand: Candidate, beside: float) -> bool:
+    if not person.has_face:
+        return evidence.reach(person, hand) >= beside
+    if person.number in hand.owners | hand.strangers:
+        return person.number in hand.strangers
+    return evidence.reach_from_face(person, hand) >= _BEYOND_FACE
+
+
+def _arm(hand: Candidate, since: float, number: int) -> Person:
+    """A bare arm's number is its first hand's, negated, so that it is no face's."""
+    return Person(number, hand.arm, hand.palm / PALM_IN_FACES, False, since, since)
+
+
+def region_of(person: Person, sweep: bool = True) -> Region:
+    """Where this person's hand can be, and how large."""
+    palm = person.size * PALM_IN_FACES
+    box = Box(*person.place, 0, 0).grown(_ROUND_AN_ARM * palm)
+    if person.has_face:
+        box = _ROUND_A_FACE.placed(person.place, person.size)
+    return Region(person.number, box, palm, sweep)
+
+
+def everywhere(picture: Box, hands: int, sweep: bool) -> Region:
+    return Region("everywhere", picture, sweep=sweep, hands=hands)

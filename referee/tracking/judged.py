@@ -1,0 +1,67 @@
+"""A round's verdict with the evidence for it, and advice for each fault."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from referee.judging.faults import Fault, FaultKind
+from referee.judging.verdict import Verdict
+from referee.rules.figures import FIVE, Figure
+from referee.tracking.ownership import Doubt
+from referee.video.arrays import Image
+from referee.video.frames import Frame
+from referee.vision.checks import is_far
+from referee.vision.hand import Hand
+
+_DARK = 45  # mean grey level round a hand
+_HUGE = 0.3  # of the picture's shorter side, for a palm: the whole hand then hardly fits
+_PLAINLY = 0.9  # odds
+
+
+@dataclass(frozen=True)
+class Judged:
+    beat: float
+    verdict: Verdict
+    hands: Mapping[str, Hand]  # as they were in `frame`
+    frame: Frame  # the picture of the throw
+    time: float  # of the last frame read
+    doubts: Mapping[str, Doubt] = field(default_factory=dict)
+
+    @property
+    def throws(self) -> dict[str, Figure | None]:
+        return {player: throw.figure for player, throw in self.verdict.throws.items()}
+
+    @property
+    def moments(self) -> dict[str, float]:
+        throws = self.verdict.throws
+        return {p: throw.moment for p, throw in throws.items() if throw.moment is not None}
+
+    @property
+    def faults(self) -> list[Fault]:
+        return [
+            Fault(player, throw.fault, self._advice(player, throw.fault))
+            for player, throw in self.verdict.throws.items()
+            if throw.fault
+        ]
+
+    def _advice(self, player: str, kind: FaultKind) -> str:
+        if player in self.doubts:
+            return self.doubts[player].value
+        hand = None if kind is FaultKind.MISSING else self.hands.get(player)
+        return "" if kind.is_foul else advice(hand, self.frame.image)
+
+
+def advice(hand: Hand | None, image: Image) -> str:
+    """What would make this hand readable, or help one to be found."""
+    if (hand.crop.cut(image, 16) if hand else image[::16, ::16]).mean() < _DARK:
+        return "more light, please"
+    if hand is None:
+        return ""
+    shorter = min(image.shape[:2])
+    if (hand.points < 0).any() or (hand.points > image.shape[1::-1]).any():
+        huge = hand.palm > _HUGE * shorter
+        return "move back a little" if huge else "keep your whole hand in the picture"
+    if is_far(hand.palm, shorter):
+        return "move closer"
+    if hand.odds[FIVE.index(Figure.LIZARD)] > _PLAINLY:
+        return "no lizards in this game"
+    return "turn your hand so the fingers show"

@@ -1,0 +1,83 @@
+"""Gives every hand to its likeliest owner, and says where another answer is nearly as good."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from enum import Enum
+
+from referee.tracking.evidence import Candidate
+from referee.tracking.matching import best_pairs
+
+NOBODYS = 4.0  # the reach at which a hand is as likely to be that of someone unseen
+CLOSE = 1.0  # log odds: an answer that leads by less is in doubt
+_TRESPASS = 2.0  # a wrong call costs more than a rethrow, so a nearer owner counts double
+
+
+class Doubt(Enum):
+    """The values say what to do."""
+
+    WHOSE = "whose hand is that? Onlookers, hands down"
+    NEIGHBOURS = "whose hand is whose? Stand further apart"
+    CROWDED = "too many hands are up. Onlookers, hands down"
+    RESTING = "hold your hand up, and out"
+    WHICH = "throw with one hand only"
+
+
+@dataclass(frozen=True)
+class Claimant:
+    """Someone who may own hands, with a value for each candidate."""
+
+    reaches: Sequence[float]
+    worths: Sequence[float]
+    handicap: float = 0.0  # how much less they are expected to throw than a player in view
+
+
+class Ownership:
+    """Each claimant throws with one hand at most. The rest are second hands, or nobody's."""
+
+    def __init__(self, claimants: Sequence[Claimant], hands: Sequence[Candidate]) -> None:
+        self._claimants, self._hands = claimants, hands
+        nearest = [min([NOBODYS, *(c.reaches[n] for c in claimants)]) for n in range(len(hands))]
+        self._own = [
+            [r == least for r, least in zip(c.reaches, nearest, strict=True)] for c in claimants
+        ]
+        self.gains = [
+            [
+                worth - _TRESPASS * (reach - least) - claimant.handicap
+                for worth, reach, least in zip(
+                    claimant.worths, claimant.reaches, nearest, strict=True
+                )
+            ]
+            for claimant in claimants
+        ]
+        self.pairs = best_pairs(self.gains)
+
+    def throw(self, claimant: int) -> tuple[Candidate | None, float]:
+        """This claimant's hand, and its worth."""
+        n = self.pairs.get(claimant)
+        return (None, 0.0) if n is None else (self._hands[n], self._claimants[claimant].worths[n])
+
+    def doubt(self, claimant: int, players: Collection[int]) -> Doubt | None:
+        """Whether the next best answer is close, and would change this claimant's throw."""
+        chosen, holders = self.pairs.get(claimant), {n: c for c, n in self.pairs.items()}
+        if chosen is None:
+            gains = self.gains[claimant]
+            lost_to = (c for n, c in holders.items() if gains[n] > max(self.gains[c][n] - CLOSE, 0))
+            return next((Doubt.NEIGHBOURS if c in players else Doubt.WHOSE for c in lost_to), None)
+        without = [list(row) for row in self.gains]
+        for n, hand in enumerate(self._hands):
+            without[claimant][n] *= hand.figure is not self._hands[chosen].figure
+        other = best_pairs(without)
+        if self._total(self.pairs) - self._total(other) >= CLOSE:
+            return None
+        taker = next((c for c, n in other.items() if n == chosen), None)
+        if taker is not None:
+            return Doubt.NEIGHBOURS if taker in players else Doubt.WHOSE
+        instead = other.get(claimant)
+        if not self._own[claimant][chosen] or (
+            instead is not None and not self._own[claimant][instead]
+        ):
+            return Doubt.WHOSE
+        return Doubt.RESTING if instead is None else Doubt.WHICH
+
+    def _total(self, pairs: dict[int, int]) -> float:
+        return sum(self.gains[claimant][hand] for claimant, hand in pairs.items())

@@ -1,0 +1,86 @@
+"""Which person has which name: at the start of a match, and when a player has been lost."""
+
+import statistics
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from referee.tracking.evidence import RAISED, ramp
+from referee.tracking.layouts import Layout
+from referee.tracking.matching import best_pairs
+from referee.tracking.ownership import CLOSE
+from referee.tracking.people import Person, unlikeness
+from referee.video.geometry import Box
+
+# Log odds of being a player. A face's hand is up or not; a bare arm is only as good as its hand.
+_HAND_UP, _HAND_DOWN, _BARE_ARM, _ARM_WORTH = 4.0, 1.5, 2.0, 0.3
+_BEHIND, _SMALLER = 3.0, (0.18, 0.42)  # for a face that is this much smaller than the row's
+# Seconds. Someone in the lost player's clothes gets the name at once. Where clothes cannot be
+# compared the player must have been gone a while, and other clothes take a deliberate hold.
+_HELD_UP, _GONE, _DELIBERATE = 1.5, 5.0, 5.0
+_ALIKE = 0.5
+
+
+@dataclass(frozen=True)
+class Draft:
+    people: dict[str, Person]
+    decided: bool
+    crowded: bool = False  # whether more hands are up than there are names
+
+
+def draft(
+    people: Sequence[Person],
+    worths: Mapping[int, float],
+    names: tuple[Sequence[str], Sequence[str]],
+    layout: Layout,
+    picture: Box,
+) -> Draft:
+    """Give out names in seat order, first to those whose hand is up.
+
+    `worths` are of the hands of those who have one. `names` are everyone's, and those in play.
+    """
+    people = [p for p in people if p.number in worths or (p.has_face and not p.hidden)]
+    everyone, in_play = names
+    # Whoever is out may be standing there still, or may have gone.
+    seated = everyone if len(everyone) in (len(people), len(worths)) else in_play
+    sizes = sorted((person.size for person in people), reverse=True)[: len(seated)]
+    row = statistics.median_low(sizes or [1.0])
+    odds = {person: _odds(person, worths.get(person.number), row) for person in people}
+    ranked = sorted(people, key=odds.__getitem__, reverse=True)
+    chosen, rest = ranked[: len(seated)], ranked[len(seated) :]
+    rivals = [person for person in rest if odds[person] > odds[chosen[-1]] - CLOSE]
+    # With too few people, each takes the nearest seat, so that the right name is missed.
+    positions = [layout.position(person.place, len(seated), picture) for person in chosen]
+    seats = range(len(seated))
+    pairs = best_pairs([[1e6 - (at - seat) ** 2 for seat in seats] for at in positions])
+    return Draft(
+        {seated[seat]: chosen[n] for n, seat in pairs.items()},
+        decided=len(chosen) == len(seated) and not rivals,
+        crowded=any(person.number in worths for person in rivals),
+    )
+
+
+def _odds(person: Person, worth: float | None, row: float) -> float:
+    odds = _BARE_ARM + _ARM_WORTH * (worth or 0)
+    if person.has_face:
+        odds = _HAND_DOWN + (_HAND_UP - _HAND_DOWN) * ramp(worth or 0, (0, RAISED))
+    return odds - _BEHIND * ramp(1 - person.size / row, _SMALLER)
+
+
+def returns(
+    lost: Mapping[str, Person], held_up: Mapping[Person, float], now: float
+) -> dict[str, Person]:
+    """The lost players who are back. `held_up` is for how long each unnamed hand has been up."""
+
+    def gain(player: Person, person: Person) -> float:
+        unlike = unlikeness(player.clothes, person.clothes)
+        if person.since <= player.seen:  # both were in view at once
+            return 0
+        if unlike is None:
+            back = held_up[person] >= _HELD_UP and now - player.seen >= _GONE
+        else:
+            back = unlike < _ALIKE or held_up[person] >= _DELIBERATE
+        return back * (2 - (unlike or 0) + 1 / (1 + player.apart(person.place)))
+
+    names, people = list(lost), list(held_up)
+    pairs = best_pairs([[gain(lost[name], person) for person in people] for name in names])
+    return {names[n]: people[m] for n, m in pairs.items()}

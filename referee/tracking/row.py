@@ -1,0 +1,194 @@
+"""Seats that belong to people: a row, a circle, and the open floor before anyone has joined."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from referee.tracking import roster
+from referee.tracking.evidence import RAISED, Candidate
+from referee.tracking.gathering import Gathering, everywhere, region_of
+from referee.tracking.layouts import Layout
+from referee.tracking.ownership import Doubt
+from referee.tracking.people import Person
+from referee.tracking.search import Region
+from referee.tracking.seats import GridSeats, Seating, Seats, Situation, wanted
+from referee.video.geometry import Box
+
+_SHOULDERS = 3.0  # face widths
+
+
+def seats_for(layout: Layout, players: Sequence[str]) -> Seats:
+    return GridSeats(layout, players) if layout.kind == "grid" else PeopleSeats(layout, players)
+
+
+class PeopleSeats(Seats):
+    """Names are drafted afresh in each situation until a round begins, and then stay."""
+
+    def __init__(
+        self, layout: Layout, players: Sequence[str], known: Mapping[str, Person] | None = None
+    ) -> None:
+        """`known` binds the names at once."""
+        super().__init__(layout, players)
+        self.sees_faces = layout.kind != "circle"
+        self._people, self._bound = dict(known or {}), bool(known)
+        self._up_since: dict[int, float] = {}
+
+    def choose(self, situation: Situation) -> Seating:
+        in_play = situation.in_play
+        gathering = Gathering(situation, not self.sees_faces, len(in_play) * (not self._bound))
+        draft = self._followed(gathering, situation) or roster.draft(
+            gathering.people,
+            gathering.worths,
+            (self.players, in_play),
+            self.layout,
+            situation.picture,
+        )
+        playing = {p.number: name for name, p in draft.people.items() if name in in_play}
+        usual = {
+            n: at for n, name in playing.items() if (at := self.usual(name, draft.people[name]))
+        }
+        ownership = gathering.weigh(playing, usual if situation.throwing else None)
+        rows = {n: playing[p.number] for n, p in enumerate(gathering.people) if p.number in playing}
+        hands, doubts, regions = {}, {}, []
+        for row, name in rows.items():
+            hand, value = ownership.throw(row)
+            search, sweep = wanted(hand, value, situation.throwing)
+            if hand:
+                hands[name] = hand
+            if doubt := Doubt.CROWDED if draft.crowded else ownership.doubt(row, rows):
+                doubts[name] = doubt
+            if search:
+                regions.append(region_of(draft.people[name], sweep))
+        regions += self._regions_beyond(gathering, draft, hands, situation)
+        # Until the names are bound, anyone's hand may decide who plays.
+        asked = playing if self._bound else [person.number for person in gathering.people]
+        return Seating(
+            hands,
+            doubts,
+            list({region.key: region for region in regions}.values()),
+            draft.people,
+            draft.decided,
+            gathering.arms(ownership),
+            [situation.hands[n] for row, n in ownership.pairs.items() if row not in rows],
+            frozenset(number for number, worth in gathering.worths.items() if worth >= RAISED),
+            gathering.questions(ownership, asked, len(hands) < len(in_play)),
+        )
+
+    def settle(self, seating: Seating, situation: Situation) -> None:
+        self._people = dict(seating.people)
+        self._up_since = {n: self._up_since.get(n, situation.now) for n in seating.raised}
+        if situation.throwing:
+            # Throwing along is no claim to a seat; but a bare arm has no other way to show itself.
+            self._up_since = {n: since for n, since in self._up_since.items() if n < 0}
+            self.bind(seating)
+        if self._bound:
+            super().settle(seating, situation)
+
+    def bind(self, seating: Seating) -> None:
+        self._bound = seating.decided
+
+    def forget(self) -> None:
+        super().forget()
+        self._people, self._bound, self._up_since = {}, False, {}
+
+    def named(self, people: Sequence[Person]) -> dict[str, Person]:
+        now = {person.number: person for person in people}
+        return {n: now.get(p.number, replace(p, hidden=True)) for n, p in self._people.items()}
+
+    def boxes(self, people: Sequence[Person], picture: Box) -> dict[str, Box]:
+        boxes = super().boxes(people, picture)
+        for name, person in self.named(people).items() if self.sees_faces else ():
+            width = _SHOULDERS * person.size
+            boxes[name] = Box(person.place[0] - width / 2, 0, width, picture.height)
+        return boxes
+
+    def _followed(self, gathering: Gathering, situation: Situation) -> roster.Draft | None:
+        """The names as they stand, with lost players found again. None if they must be drafted."""
+        if not self._bound:
+            return None
+        people, now = self.named(gathering.people), situation.now
+        lost = self._lost(people, gathering, situation)
+        named = {person.number for person in people.values()}
+        held_up = {
+            person: now - self._up_since.get(person.number, now)
+            for person in gathering.people
+            if person.number not in named and gathering.worths.get(person.number, 0) >= RAISED
+        }
+        # Bare arms have only their places, so when most have new ones, they have moved up.
+        arms = sum(not person.has_face for person in lost.values())
+        new = sum(not person.has_face and person.since == now for person in held_up)
+        if situation.throwing and new >= arms > max(len(situation.in_play) / 2, 1):
+            return None
+        return roster.Draft(people | roster.returns(lost, held_up, now), decided=True)
+
+    @staticmethod
+    def _lost(
+        people: Mapping[str, Person], gathering: Gathering, situation: Situation
+    ) -> dict[str, Person]:
+        return {
+            name: person
+            for name, person in people.items()
+            if name in situation.in_play
+            and (person.hidden or not person.has_face)
+            and person.number not in gathering.worths
+        }
+
+    def _regions_beyond(
+        self,
+        gathering: Gathering,
+        draft: roster.Draft,
+        hands: Mapping[str, Candidate],
+        situation: Situation,
+    ) -> list[Region]:
+        """Where to look for players who have no person yet, or whose person has been lost."""
+        lost, picture = self._lost(draft.people, gathering, situation), situation.picture
+        idle = [
+            person
+            for person in gathering.people
+            if person.has_face and not person.hidden and person.number not in gathering.worths
+        ]
+        if self._bound:
+            new = [p for p in idle if any(p.since > player.seen for player in lost.values())]
+            anywhere = [everywhere(picture, len(lost), not situation.throwing)] * bool(lost)
+            return [*map(region_of, new), *anywhere]
+        regions = [region_of(person) for person in idle]
+        unsure = [n for n in situation.in_play if n not in hands or not draft.people[n].has_face]
+        if unsure:
+            regions.append(
+                everywhere(picture, 1 + sum(n not in hands for n in unsure), sweep=False)
+            )
+        if len(gathering.worths) < len(situation.in_play):
+            seats = self.layout.boxes(len(situation.in_play), picture)
+            taken = [gathering.hands[n].centre for n in gathering.ownership.pairs.values()]
+            taken += [person.place for person in idle] * (len(draft.people) >= len(seats))
+            empty = [box for box in seats if not any(box.holds(*at) for at in taken)]
+            regions += [Region(box, box) for box in empty or seats * (not draft.decided)]
+        return regions
+
+
+class OpenFloor(Seats):
+    """Everyone who holds a hand up has a seat, which is named by their number."""
+
+    sees_faces = True
+
+    def __init__(self) -> None:
+        super().__init__(Layout(), ())
+        self.joined: Mapping[str, Person] = {}  # not to be forgotten when they turn away
+
+    def named(self, people: Sequence[Person]) -> dict[str, Person]:
+        return dict(self.joined)
+
+    def choose(self, situation: Situation) -> Seating:
+        gathering = Gathering(situation, from_above=False)
+        ownership, hands = gathering.ownership, {}
+        regions = [everywhere(situation.picture, 2, sweep=True)]
+        for n, person in enumerate(gathering.people):
+            hand, value = ownership.throw(n)
+            if hand and value >= RAISED:
+                hands[str(person.number)] = hand
+            elif person.has_face and not person.hidden:
+                regions.append(region_of(person))
+        people = {str(person.number): person for person in gathering.people}
+        questions = gathering.questions(ownership, [p.number for p in gathering.people], True)
+        return Seating(
+            hands, {}, regions, people, True, gathering.arms(ownership), questions=questions
+        )

@@ -1,0 +1,129 @@
+"""Seats: people, hands and who is in play go in, and each player's hand, or doubt, comes out."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from referee.tracking.evidence import RAISED, THROWN, Candidate, reach_from_cell, worth
+from referee.tracking.layouts import Layout
+from referee.tracking.ownership import Claimant, Doubt, Ownership
+from referee.tracking.people import Person
+from referee.tracking.search import Region
+from referee.video.geometry import Box, Point
+
+NOT_IN_PLAY = 0.5  # log odds by which an onlooker, or a player who is out, throws less
+
+
+@dataclass(frozen=True)
+class Situation:
+    """What is known at one moment."""
+
+    people: Sequence[Person]
+    hands: Sequence[Candidate]
+    in_play: Sequence[str]
+    picture: Box
+    now: float = 0.0
+    throwing: bool = True  # False between rounds, when a hand only has to be up
+
+
+@dataclass(frozen=True)
+class Seating:
+    """The answer for one situation. Players who have no hand are left out of `hands`."""
+
+    hands: Mapping[str, Candidate] = field(default_factory=dict)
+    doubts: Mapping[str, Doubt] = field(default_factory=dict)
+    regions: Sequence[Region] = ()  # where a hand, or a better one, is wanted
+    people: Mapping[str, Person] = field(default_factory=dict)
+    decided: bool = True  # whether it is clear who the players are
+    arms: Sequence[Person] = ()  # everyone without a face whose hand is in view
+    others: Sequence[Candidate] = ()  # the hands of people who are not in play
+    raised: frozenset[int] = frozenset()  # everyone who holds a hand up
+    questions: Sequence[tuple[Person, Candidate]] = ()  # for the pose network: is it theirs?
+
+    @property
+    def disputed(self) -> dict[str, Doubt]:
+        """The doubts that matter before a throw, when either of a player's own hands will do."""
+        return {name: doubt for name, doubt in self.doubts.items() if doubt is not Doubt.WHICH}
+
+
+class Seats(ABC):
+    """`choose` changes nothing. Only `settle` does, when an answer has been acted on."""
+
+    sees_faces = False
+
+    def __init__(self, layout: Layout, players: Sequence[str]) -> None:
+        self.layout, self.players = layout, tuple(players)
+        self._landed: dict[str, Point] = {}  # each last throw, from its player's place
+
+    @abstractmethod
+    def choose(self, situation: Situation) -> Seating: ...
+
+    def settle(self, seating: Seating, situation: Situation) -> None:
+        for name, hand in seating.hands.items():
+            if situation.throwing and hand.figure and name not in seating.doubts:
+                x, y = self._origin(seating.people.get(name))
+                self._landed[name] = hand.centre[0] - x, hand.centre[1] - y
+
+    def bind(self, seating: Seating) -> None:  # noqa: B027
+        """A round begins: whoever has a name now keeps it."""
+
+    def forget(self) -> None:
+        """The picture shows another place, or other people."""
+        self._landed = {}
+
+    def named(self, people: Sequence[Person]) -> dict[str, Person]:
+        """The players among these people."""
+        return {}
+
+    def boxes(self, people: Sequence[Person], picture: Box) -> dict[str, Box]:
+        """Where each player is, for their name on the screen."""
+        boxes = self.layout.boxes(len(self.players), picture)
+        return dict(zip(self.players, boxes, strict=True))
+
+    def usual(self, name: str, person: Person | None) -> Point | None:
+        """Where this player's last throw would be now."""
+        landed, (x, y) = self._landed.get(name), self._origin(person)
+        return landed and (x + landed[0], y + landed[1])
+
+    @staticmethod
+    def _origin(person: Person | None) -> Point:
+        return person.place if person and person.has_face else (0.0, 0.0)
+
+
+def wanted(hand: Candidate | None, value: float, throwing: bool) -> tuple[bool, bool]:
+    """Whether a seat with this hand needs a search at all, and a sweep for a still one too."""
+    if hand is None or hand.lost or value < RAISED:
+        return True, hand is None or not hand.lost
+    unclear = throwing and hand.figure is None  # perhaps a bad fit, or a part of the hand
+    return unclear or (throwing and value < THROWN), unclear
+
+
+class GridSeats(Seats):
+    """The cell owns the name, whoever is in it."""
+
+    def choose(self, situation: Situation) -> Seating:
+        cells, hands = self.boxes((), situation.picture), situation.hands
+        claimants = [
+            Claimant(
+                [reach_from_cell(cell, hand) for hand in hands],
+                [
+                    worth(h, cell, self.usual(name, None) if situation.throwing else None)
+                    for h in hands
+                ],
+                NOT_IN_PLAY * (name not in situation.in_play),
+            )
+            for name, cell in cells.items()
+        ]
+        ownership = Ownership(claimants, hands)
+        playing = {self.players.index(name): name for name in situation.in_play}
+        chosen, doubts, regions = {}, {}, []
+        for seat, name in playing.items():
+            hand, value = ownership.throw(seat)
+            search, sweep = wanted(hand, value, situation.throwing)
+            if hand:
+                chosen[name] = hand
+            if doubt := ownership.doubt(seat, playing):
+                doubts[name] = doubt
+            if search:
+                regions.append(Region(name, cells[name], sweep=sweep, walled=True))
+        return Seating(chosen, doubts, regions)

@@ -1,0 +1,210 @@
+"""Keeps people and hands in step with the frames, and searches wherever the seats want a hand."""
+
+import math
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from referee.judging.holds import STROKE_MOTION
+from referee.judging.naming import name, pooled
+from referee.rules.figures import FIVE, Figure
+from referee.tracking import sightings
+from referee.tracking.evidence import Candidate
+from referee.tracking.hands import HandTracker, Track
+from referee.tracking.people import PeopleTracker
+from referee.tracking.seats import Seating, Seats, Situation
+from referee.video import motion
+from referee.video.arrays import Floats
+from referee.video.buffer import FrameBuffer, LiveBuffer
+from referee.video.frames import Frame
+from referee.video.geometry import Box
+from referee.vision.bodies import Face
+from referee.vision.hand import Hand
+from referee.vision.reader import Reader
+
+LOOKS_APART = 0.3  # seconds between looks for faces: a walker moves about two face widths
+_GLANCE_BUDGET = 3  # crops of the sweeps in one glance
+_STICKY = 0.3  # of a throw's hold on its seat, that a waiting hand has
+_POOLED = 3  # sightings whose odds name a hand for the seats
+_LIZARD = 0.3  # of a figure: a relaxed hand often reads as one
+_POSE_LASTS = 1.5  # seconds between rounds for which the pose network's word stands
+_AT_THE_WRIST, _FAR_FROM_IT = 0.65, 1.0  # face widths; 19 real hands in 20 are within 0.67
+_ON_TOP = 1.3, (0.2, 1.6)  # palms sideways, and upward, from a hand to one that lies on it
+_HARDER = 1.15  # times the motion at the palm underneath
+
+
+@dataclass(frozen=True)
+class Throwing:
+    """What a round adds to the evidence."""
+
+    held: Collection[int] = ()  # tracks whose throw is settled
+    still_since: float | None = None  # if set, a hand unchanged since then has thrown nothing
+
+
+class Tracker:
+    def __init__(self, reader: Reader, buffer: FrameBuffer) -> None:
+        self.reader, self.buffer = reader, buffer
+        self.hands, self.people = HandTracker(reader, buffer), PeopleTracker()
+        self.picture = Box(0, 0, 1280, 720)
+        self.looked = -math.inf  # when faces were last looked for
+        self._waiting: Collection[int] = ()  # the tracks that the last glance seated
+        self._changed: dict[int, tuple[float, bool]] = {}
+        self._answers: dict[tuple[int, int], tuple[float, bool | None]] = {}
+        self._light: Floats = np.zeros(3)
+        self._scenes: list[Floats] = []  # thumbnails: at the last round, and at the last look
+        self._jumped = False  # whether the scene has changed at a stroke since the last round
+
+    def fit(self, frame: Frame, seats: Seats) -> None:
+        """Start afresh if this frame has another size than the last."""
+        if Box.of(frame.image) != self.picture:
+            self.picture = Box.of(frame.image)
+            self._forget(seats)
+
+    def see_people(self, frame: Frame, seats: Seats, apart: float = LOOKS_APART) -> None:
+        """Look for faces, unless that was done less than `apart` seconds ago."""
+        if seats.layout.kind == "grid" or frame.time < self.looked + apart:
+            return
+        self.looked, scene = frame.time, sightings.thumbnail(frame.image)
+        first, last = self._scenes or (scene, scene)
+        self._light = self._light + sightings.light_change(last, scene)
+        self._scenes = [first, scene]
+        self._jumped = self._jumped or sightings.is_another_scene(last, scene)
+        if seats.sees_faces:
+            found = sightings.find_people(self.reader, frame.image, self.people.people, self._light)
+            self.people.see_faces(found, frame.time)
+
+    def begin_round(self, frame: Frame, seats: Seats) -> None:
+        self.fit(frame, seats)
+        self.see_people(frame, seats, 2 * LOOKS_APART)
+        moved = self._jumped and sightings.is_another_scene(*self._scenes)
+        if (moved or self.people.replaced) and not isinstance(self.buffer, LiveBuffer):  # a cut
+            self._forget(seats)
+            self.see_people(frame, seats)
+        self._scenes, self._jumped = self._scenes[1:] * 2, False
+        self.hands.restart(frame, self._waiting)
+        self._changed, self._answers = {}, {}
+
+    def glance(
+        self, frame: Frame, seats: Seats, in_play: Sequence[str], search: bool = True
+    ) -> Seating:
+        """Whose hand is up, between rounds."""
+        self.fit(frame, seats)
+        self.see_people(frame, seats)
+        hands = self.hands
+        hands.tidy(frame.time, self._waiting)
+        hands.follow(frame, [track for track in hands.tracks if track.number in self._waiting])
+        for old in (self._changed, self._answers):
+            for key in [key for key, (time, _) in old.items() if frame.time - time > _POSE_LASTS]:
+                del old[key]  # type: ignore[arg-type]
+        seating = self.seat(frame, seats, in_play, None, _GLANCE_BUDGET * search)
+        self.settle(frame, seats, seating, in_play, throwing=False)
+        return seating
+
+    def seat(
+        self,
+        frame: Frame,
+        seats: Seats,
+        in_play: Sequence[str],
+        throwing: Throwing | None,
+        budget: int,
+    ) -> Seating:
+        """Seat the hands that are known, search where the seats want more, and ask in doubt."""
+
+        def choose() -> Seating:
+            hands = self._candidates(frame, throwing)
+            known = self.people.people, hands, in_play, self.picture, frame.time
+            return seats.choose(Situation(*known, throwing is not None))
+
+        seating = choose()
+        if budget and seating.regions:
+            self.hands.search_movement(frame, seating.regions)
+            self.hands.sweep(frame, choose().regions, budget)
+            seating = choose()
+        return choose() if self._ask(frame, seating) else seating
+
+    def settle(
+        self, frame: Frame, seats: Seats, seating: Seating, in_play: Sequence[str], throwing: bool
+    ) -> None:
+        seats.settle(seating, Situation((), (), in_play, self.picture, frame.time, throwing))
+        self.people.kept = {person.number for person in seats.named(()).values()}
+        self.people.see_arms(seating.arms, frame.time)
+        self._waiting = {hand.number for hand in (*seating.hands.values(), *seating.others)}
+        if throwing:
+            self.hands.plan.restart(endless=True)
+
+    def tracks(self, seating: Seating) -> dict[str, Track]:
+        numbered = {track.number: track for track in self.hands.tracks}
+        return {player: numbered[hand.number] for player, hand in seating.hands.items()}
+
+    def in_view(self, seating: Seating, frame: Frame) -> Mapping[str, Hand]:
+        """The seated hands that this frame shows."""
+        return {
+            p: track.hand for p, track in self.tracks(seating).items() if track.seen == frame.time
+        }
+
+    def _forget(self, seats: Seats) -> None:
+        seats.forget()
+        self.people.clear()
+        self.hands.tracks, self._scenes, self.looked = [], [], -math.inf
+
+    def _candidates(self, frame: Frame, throwing: Throwing | None) -> list[Candidate]:
+        candidates, since = [], throwing.still_since if throwing else None
+        for track in self.hands.tracks:
+            hand, stroke = track.hand, track.stroke * (throwing is not None)
+            odds = pooled([hand.odds for _, hand in track.sightings[-_POOLED:]])
+            changed = stroke > STROKE_MOTION or self._has_changed(track, frame, since)
+            answers = [(p, own) for (p, n), (_, own) in self._answers.items() if n == track.number]
+            held = throwing.held if throwing else self._waiting
+            candidate = Candidate(
+                track.number,
+                hand.centre,
+                hand.palm,
+                hand.crop.angle,
+                name(odds, FIVE)[0],
+                1 - odds[-1] - (1 - _LIZARD) * odds[FIVE.index(Figure.LIZARD)],
+                track.presence,
+                stroke,
+                changed,
+                certain=track.is_certain,
+                idle=since is not None and not changed,
+                lost=track.lost,
+                held=(track.number in held) * (1 if throwing else _STICKY),
+                owners=frozenset(person for person, own in answers if own),
+                strangers=frozenset(person for person, own in answers if own is False),
+            )
+            candidates.append(candidate)
+        return [replace(c, underneath=any(_lies_on(o, c) for o in candidates)) for c in candidates]
+
+    def _has_changed(self, track: Track, frame: Frame, since: float | None) -> bool:
+        if track.number not in self._changed:
+            greys = self.buffer.snapshots(-math.inf if since is None else since, track.seen)
+            width = frame.image.shape[1]
+            changed = bool(greys) and motion.has_changed(greys, track.hand.box, width)
+            self._changed[track.number] = frame.time, changed
+        return self._changed[track.number][1]
+
+    def _ask(self, frame: Frame, seating: Seating) -> bool:
+        """Put the seats' new questions to the pose network. False if there were none."""
+        now = {track.number for track in self.hands.tracks if track.seen == frame.time}
+        questions = [
+            (person, hand)
+            for person, hand in seating.questions
+            if hand.number in now and (person.number, hand.number) not in self._answers
+        ]
+        people = list(dict.fromkeys(person for person, _ in questions))
+        faces = (Face(person.place, person.size) for person in people)
+        found = self.reader.each(lambda face: self.reader.hand_places(frame.image, face), faces)
+        places = dict(zip(people, found, strict=True))
+        for person, hand in questions:
+            apart = [math.dist(at, hand.centre) / person.size for at in places[person]]
+            sure = apart and not _AT_THE_WRIST < min(apart) < _FAR_FROM_IT
+            own = min(apart) <= _AT_THE_WRIST if sure else None
+            self._answers[person.number, hand.number] = frame.time, own
+        return bool(questions)
+
+
+def _lies_on(upper: Candidate, lower: Candidate) -> bool:
+    across, down = ((a - b) / lower.palm for a, b in zip(lower.centre, upper.centre, strict=True))
+    harder = not upper.lost and upper.stroke > max(STROKE_MOTION, _HARDER * lower.stroke)
+    return harder and abs(across) < _ON_TOP[0] and _ON_TOP[1][0] < down < _ON_TOP[1][1]

@@ -1,0 +1,1 @@
+"""Cameras, streams, files and pictures, the frame buffer, and what moved in it."""

@@ -1,0 +1,73 @@
+"""One hand in one picture: its landmarks, and the classifier's odds of each figure."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from referee.video.arrays import Floats
+from referee.video.geometry import Box, Crop, Point
+from referee.vision.classifier import softmax
+from referee.vision.fits import LandmarkFit, same_hand
+
+LIKELY = 0.6  # odds from which one class stands out
+_WELL_SEEN = 0.93  # presence: whole hands score above it, and a wrist taken for a fist below
+_MARGIN = 0.12  # palms from the landmarks to the hand's outline
+# Beside presence, what a sure class and twice the size count for between two fits to one hand.
+_SURE_WORTH, _SIZE_WORTH = 0.2, 0.25
+
+
+@dataclass(frozen=True, eq=False)
+class Hand:
+    fits: tuple[LandmarkFit, ...]  # the first places it; others only add to the odds
+    features: Floats  # one row for each fit
+    scores: Floats  # log odds of the classifier's classes
+
+    @property
+    def points(self) -> Floats:
+        return self.fits[0].points
+
+    @property
+    def palm(self) -> float:
+        return self.fits[0].palm
+
+    @property
+    def centre(self) -> Point:
+        return self.fits[0].centre
+
+    @property
+    def presence(self) -> float:
+        return sum(fit.presence for fit in self.fits) / len(self.fits)
+
+    @cached_property
+    def box(self) -> Box:
+        return Box.around(self.points).grown(_MARGIN * self.palm)
+
+    @cached_property
+    def odds(self) -> list[float]:
+        return [float(p) for p in softmax(self.scores)]
+
+    @property
+    def is_clear(self) -> bool:
+        """Whether it plainly shows a figure. If not, the landmarks may just fit it badly."""
+        return max(self.odds[:-1]) >= LIKELY and self.fits[0].presence >= _WELL_SEEN
+
+    @cached_property
+    def crop(self) -> Crop:
+        return Crop.framing(self.points)
+
+    @property
+    def quality(self) -> float:
+        """Which of two fits to one hand is right. A false one is mostly to a part, and smaller."""
+        return self.presence + _SURE_WORTH * max(self.odds) + _SIZE_WORTH * math.log2(self.palm)
+
+    def is_same(self, other: "Hand") -> bool:
+        return same_hand(self.fits[0], other.fits[0])
+
+
+def best_of_each(hands: Iterable[Hand]) -> list[Hand]:
+    kept: list[Hand] = []
+    for hand in sorted(hands, key=lambda hand: -hand.quality):
+        if not any(hand.is_same(other) for other in kept):
+            kept.append(hand)
+    return kept
