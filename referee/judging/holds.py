@@ -105,13 +105,14 @@ def _figure(run: Sequence[Reading], figures: Sequence[Figure]) -> Figure | None:
 
 def _was_away(reading: Reading, since: float, gaps: Sequence[float]) -> float | None:
     """When the hand was last really elsewhere: a gap in an unchanged picture is our own miss."""
-    gap = max((time for time in gaps if since < time < reading.time), default=None)
-    if gap is None:
-        return None
-    moved = any(
-        gap < t <= reading.time + _MOTION_LAG and s > STROKE_MOTION for t, s in reading.motion
+    strokes = (
+        t for t, s in reading.motion if t <= reading.time + _MOTION_LAG and s > STROKE_MOTION
     )
-    return gap if moved else None
+    moved = min(max(strokes, default=since), reading.time)
+    missed = [time for time in gaps if since < time < reading.time]
+    if len(missed) > 1 and moved > since > -math.inf:  # it was seen to leave, if not to come back
+        return max((time for time in missed if time < moved), default=missed[0])
+    return max((time for time in missed if time < moved), default=None)
 
 
 def _continues(
@@ -123,7 +124,10 @@ def _continues(
         return False
     if same and held is not Figure.ROCK and reading.place[1] <= run[-1].place[1]:
         return True  # an open hand that rises is rebounding, however far
-    if _was_away(reading, run[-1].time, gaps) is not None and not (same and len(run) > 1):
+    # One miss of a fist may be ours, but after two it has been through another stroke.
+    pumped = held is Figure.ROCK and sum(run[-1].time < gap < reading.time for gap in gaps) > 1
+    forgiven = same and len(run) > 1 and not pumped
+    if _was_away(reading, run[-1].time, gaps) is not None and not forgiven:
         return False
     return reading.palms_from(run[0]) <= _IN_PLACE
 
@@ -144,6 +148,7 @@ def _hold(
             tuple(run), figure, landing, formed, first.place[1] < last.place[1] - first.palm / 2
         )
     landing = _landing(first, first.time - _LOOK_BACK if away is None else away)
+    landing = first.time if before and landing is None else landing
     return Hold(tuple(run), figure, landing, None, first.from_below and landing is not None)
 
 

@@ -10,6 +10,7 @@ from referee.rules.figures import Figure
 
 _PATIENCE = 1.0  # seconds past the limit for which a hand is still `late`, and not `missing`
 _UNSURE_PATIENCE = 0.4  # seconds past its deadline for which a still, unclear hand is read on
+SLACK = 0.02  # seconds by which a frame may come before the moment that it stands for
 _PAUSE = 0.15  # seconds past the deadline after which a fist that leaves is just being lowered
 
 
@@ -42,10 +43,10 @@ def judge(traces: Mapping[str, Trace], terms: Terms, now: float) -> Verdict:
     """The round as it stands with the frames up to `now`. It is final once `now` is its `due`."""
     held = {player: holds(trace, terms.figures) for player, trace in traces.items()}
     soonest = terms.beat + terms.limit
-    first = {player: _throw(own, terms.beat, soonest, now) for player, own in held.items()}
+    first = {player: _throw(own, terms, soonest, now) for player, own in held.items()}
     honest = {p: t for p, t in first.items() if (t.moment or 0) <= _deadline(p, first, terms)}
     deadlines = {p: _deadline(p, honest | {p: throw}, terms) for p, throw in first.items()}
-    throws = {p: _throw(own, terms.beat, deadlines[p], now) for p, own in held.items()}
+    throws = {p: _throw(own, terms, deadlines[p], now) for p, own in held.items()}
     due = max(deadlines.values()) + terms.watch
     if any(throw.open for throw in throws.values()):
         due = math.inf
@@ -63,8 +64,8 @@ def _deadline(player: str, throws: Mapping[str, Throw], terms: Terms) -> float:
     return max(terms.beat, min(shown, default=own or terms.beat)) + terms.limit
 
 
-def _throw(held: Sequence[Hold], beat: float, deadline: float, now: float) -> Throw:
-    settled = [hold for hold in held if hold.settled(beat)]
+def _throw(held: Sequence[Hold], terms: Terms, deadline: float, now: float) -> Throw:
+    settled = [hold for hold in held if hold.settled(terms.beat)]
     in_time = [hold for hold in settled if hold.moment is None or hold.moment <= deadline]
     if not in_time:
         return _not_in_time(held, settled, deadline, now)
@@ -85,7 +86,9 @@ def _throw(held: Sequence[Hold], beat: float, deadline: float, now: float) -> Th
             return Throw(thrown[0].figure, thrown[0].moment, FaultKind.LATE)
         if not in_place:
             return replace(throw, open=now < left + _UNSURE_PATIENCE)
-    return _after_settling(throw, hold, later, beat, now)
+    if left >= deadline + terms.watch - SLACK:  # it stands, however long others are waited for
+        return throw
+    return _after_settling(throw, hold, later, terms.beat, now)
 
 
 def _after_settling(

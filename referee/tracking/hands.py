@@ -184,15 +184,16 @@ class HandTracker:
 
         def search(job: tuple[Region, Crop]) -> list[Palm]:
             region, crop = job
-            walls = region.box if region.walled else None
-            if motion.contrast(image, crop.box.clipped(walls or Box.of(image))) < _BLANK:
+            if motion.sampled(image, crop.box.clipped(region.box)).std(axis=(0, 1)).max() < _BLANK:
                 return []
-            return [palm for palm in reader.palms(image, crop, walls) if region.admits(palm.size)]
+            return [palm for palm in reader.palms(image, crop) if region.admits(palm.size)]
 
         self._rejected = [old for old in self._rejected if frame.time - old[0] < _REJECTED]
         found = distinct(palm for palms in reader.each(search, jobs) for palm in palms)
         palms = [palm for palm in found if self._is_news(frame, palm)]
-        hands = reader.each(lambda palm: reader.confirm(image, palm.crop), palms)
+        hands = reader.each(
+            lambda palm: reader.confirm(image, palm.crop, palm.score > _STRONG_PALM), palms
+        )
         for palm, hand in zip(palms, list(hands), strict=True):
             if hand:
                 self._adopt(frame, hand, palm.score)

@@ -16,7 +16,7 @@ _MOMENTUM = 1.0  # seconds for which someone out of sight is taken to walk on
 _JITTER, _PACE = 0.45, 1.6  # face widths of error in a predicted place: always, and a second
 _UNWATCHED = 1.0  # seconds between looks in which anyone may have gone anywhere
 _GROWTH = 0.25  # the usual change in a face's log size between looks
-_SAME_CLOTHES, _OTHER_CLOTHES = 0.16, 0.42  # distances within and beyond which they say no more
+_SAME_CLOTHES, _OTHER_CLOTHES = 0.15, 0.48  # distances; midway, one pair in ten is mistaken
 _FADE = 0.3  # the weight of one look in what is known of someone's clothes
 _IN_THE_WAY = 2.0  # face widths within which a neighbour may hide them
 _ARM = 2.6, 4.5  # face widths, sideways and down, from a face to where a bare arm was seen
@@ -74,7 +74,7 @@ class PeopleTracker:
         return list(self._people.values())
 
     def clear(self) -> None:
-        self._people, self.kept = {}, ()
+        self._people, self.kept, self.replaced = {}, (), False
 
     def see_faces(self, sightings: Sequence[Sighting], now: float) -> None:
         known = self.people

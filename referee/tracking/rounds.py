@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from referee.judging.faults import FaultKind
 from referee.judging.holds import STROKE_MOTION, Reading, Trace
-from referee.judging.verdict import Terms, Throw, Verdict, judge
+from referee.judging.verdict import SLACK, Terms, Throw, Verdict, judge
 from referee.tracking.hands import Track
 from referee.tracking.judged import Judged
 from referee.tracking.seats import Seating, Seats
@@ -23,7 +23,6 @@ from referee.vision.hand import Hand
 _STEP = 0.1  # seconds between readings: three fit into the shortest hold
 _SLOW_STEP = 0.14  # when reading has fallen behind the camera: two still fit
 _LEAST_STEP = 0.04  # seconds: a little over a frame
-_SLACK = 0.02  # seconds by which a frame may come before the moment that it stands for
 _NEARLY = 0.08  # seconds before a deadline from which a reading counts as being at it
 _LEAST_BUDGET = 8  # crops of the sweeps in one step; with more than four players, two each
 _VETTED_AT = 3  # readings after which a beat that was only heard is checked on the hands
@@ -94,7 +93,7 @@ class RoundReader:
             hands = {player: track.hand for player, track in tracks.items()}
             if is_throw and len(frames) == _VETTED_AT and not is_throw(hands):
                 return None
-            if frame.time >= verdict.due - _SLACK:
+            if frame.time >= verdict.due - SLACK:
                 break
             # A hand that lay still may be the palm on which a late throw is about to land.
             closed = [t for player, t in tracks.items() if not verdict.throws[player].open]
@@ -133,7 +132,7 @@ class RoundReader:
             track
             for player, track in seated.items()
             if verdict.throws[player].open
-            or track.seen < verdict.deadlines[player] + terms.watch - _SLACK
+            or track.seen < verdict.deadlines[player] + terms.watch - SLACK
         ]
         rivals = [
             t for t in others if t not in tracks and t.stroke > STROKE_MOTION and not t.misses

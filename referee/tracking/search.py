@@ -23,7 +23,6 @@ class Region:
     box: Box
     palm: float | None = None  # pixels, where a face or an earlier hand tells
     sweep: bool = True  # False if only a hand that has just moved would be news
-    walled: bool = False  # whether it is a picture of its own, as a video call's cell is
     hands: int = 1  # how many are wanted
 
     def admits(self, palm: float) -> bool:

@@ -125,5 +125,5 @@ class GridSeats(Seats):
             if doubt := ownership.doubt(seat, playing):
                 doubts[name] = doubt
             if search:
-                regions.append(Region(name, cells[name], sweep=sweep, walled=True))
+                regions.append(Region(name, cells[name], sweep=sweep))
         return Seating(chosen, doubts, regions)

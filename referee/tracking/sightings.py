@@ -1,4 +1,4 @@
-"""Finds the people in a frame: where their faces are, and the colour of their clothes."""
+"""The people detector: where faces are, the colour of the clothes under them, and cuts."""
 
 import math
 from collections.abc import Sequence
@@ -7,60 +7,102 @@ import cv2
 import numpy as np
 
 from referee.tracking.people import Clothes, Person, Sighting
+from referee.video import motion
 from referee.video.arrays import Floats, Image
+from referee.video.frames import Frame, small_grey
 from referee.video.geometry import Box, Crop
 from referee.vision.bodies import Face
 from referee.vision.reader import Reader
 
-_TILES = 3  # across the picture: the whole of it shows faces from 1/16 of its width, these 1/48
-_OVERLAP = 0.25
+_TILE, _OVERLAP = 660, 0.25  # pixels: shows faces from 40, whose hands are too small to read
 _CLOSE_UP = 5.0  # face widths across the crop in which one face is checked
-_LIKELY, _CERTAIN = 0.5, 0.65  # scores: for someone who was there already, and for a newcomer
+# Scores. 49 real faces in 50 reach 0.74. On someone's chest, it may well be their fist.
+_KNOWN, _NEW, _ON_A_CHEST = 0.5, 0.65, 0.2
 _SAME_FACE = 0.6  # face widths
-_CHEST = Box(-0.8, 1.1, 1.6, 1.6)  # face widths from the face's centre
+_CHEST, _BODY = Box(-0.8, 1.1, 1.6, 1.6), Box(-1.3, 0.7, 2.6, 3.3)  # face widths from a face
+_STILL, _REFRESH = 8.0, 1.0  # grey levels by which a still face changes, and seconds it is trusted
 _DARKEST = 24.0  # grey levels added before logs are taken, so that black is not all noise
 _THUMBNAIL = 48, 27
 _REDRAWN, _CUT = 0.2, 0.45  # a change in log level, and the share of a picture that makes a cut
 
 
-def thumbnail(image: Image) -> Floats:
-    """The picture's coarse colours, as log levels."""
-    small = cv2.resize(image[::4, ::4], _THUMBNAIL, interpolation=cv2.INTER_AREA)
-    return np.asarray(np.log(small.astype(np.float32) + _DARKEST)).reshape(-1, 3)
+class PeopleDetector:
+    def __init__(self, reader: Reader) -> None:
+        self._reader = reader
+        self._light: Floats = np.zeros(3)  # how much each channel has brightened, as a log
+        self._scenes: list[Floats] = []  # thumbnails: at the last round, and at the last look
+        self._jumped = False  # whether the scene has changed at a stroke since the last round
+        self._last: tuple[float, Image, list[Sighting]] | None = None
+
+    def watch_scene(self, frame: Frame) -> None:
+        scene = cv2.resize(frame.image[::8, ::8], _THUMBNAIL, interpolation=cv2.INTER_AREA)
+        levels = np.log(scene.reshape(-1, 3) + _DARKEST)
+        first, last = self._scenes or (levels, levels)
+        self._light = self._light + np.median(levels - last, axis=0)
+        self._scenes, self._jumped = [first, levels], self._jumped or _differ(last, levels)
+
+    def was_cut(self) -> bool:
+        """Since this was last asked. Someone who passes before the lens has gone again by now."""
+        cut = self._jumped and _differ(*self._scenes)
+        self._scenes, self._jumped = self._scenes[1:] * 2, False
+        return cut
+
+    def find(self, frame: Frame, known: Sequence[Person], afresh: bool) -> list[Sighting]:
+        """Unless it is `afresh`, nobody is looked for while every known face keeps still."""
+        grey, image = small_grey(frame.image), frame.image
+        if self._last and not afresh and frame.time - self._last[0] < _REFRESH:
+            _, before, found = self._last
+            heads = (Box(*each.place, 0, 0).grown(each.size / 2) for each in found)
+            if all(
+                motion.difference(before, grey, head, image.shape[1]) < _STILL for head in heads
+            ):
+                return found
+        faces = self._faces(image, [Face(p.place, p.size, 0.0) for p in known if p.has_face])
+        found = [Sighting(face.centre, face.width, self._clothes(image, face)) for face in faces]
+        self._last = frame.time, grey, found
+        return found
+
+    def _faces(self, image: Image, before: Sequence[Face]) -> list[Face]:
+        reader, whole = self._reader, Box.of(image)
+
+        def check(face: Face) -> Face | None:
+            found = reader.faces(image, Crop(*face.centre, _CLOSE_UP * face.width))
+            return next((other for other in found if _is_same(face, other)), None)
+
+        def is_known(face: Face) -> bool:
+            return any(_is_same(face, other) for other in before)
+
+        crops = [whole.crop()]
+        crops += whole.tiles(_TILE, _OVERLAP) if crops[0].side > _TILE / (1 - _OVERLAP) else []
+        found = reader.each(lambda crop: reader.faces(image, crop), crops)
+        rough = _distinct([*(face for faces in found for face in faces), *before])
+        faces = [face for face in rough if face.score >= _NEW and is_known(face)]
+        faces += filter(None, reader.each(check, [face for face in rough if face not in faces]))
+        bodies = [_BODY.placed(face.centre, face.width) for face in faces if face.score >= _NEW]
+        return [
+            face
+            for face in _distinct(faces)
+            if face.score - _ON_A_CHEST * any(body.holds(*face.centre) for body in bodies)
+            >= (_KNOWN if is_known(face) else _NEW)
+        ]
+
+    def _clothes(self, image: Image, face: Face) -> Clothes | None:
+        """The chest's median colour, which a hand before it hardly changes."""
+        chest = _CHEST.placed(face.centre, face.width)
+        shown = chest.clipped(Box.of(image))
+        if shown.width * shown.height < chest.width * chest.height / 4:
+            return None
+        pixels = motion.sampled(image, shown).reshape(-1, 3)
+        blue, green, red = (np.log(pixels + _DARKEST) - self._light).T
+        # Shade changes a colour's level far more than its hue, so the hue counts double.
+        channels = (blue + green + red) / 3, 2 * (red - green), 2 * (blue - green)
+        return tuple(float(np.median(channel)) for channel in channels)
 
 
-def light_change(before: Floats, after: Floats) -> Floats:
-    return np.asarray(np.median(after - before, axis=0))
-
-
-def is_another_scene(before: Floats, after: Floats) -> bool:
-    change = np.abs(after - before - light_change(before, after)).max(axis=1)
-    return bool(np.mean(change > _REDRAWN) > _CUT)
-
-
-def find_people(
-    reader: Reader, image: Image, known: Sequence[Person], light: Floats
-) -> list[Sighting]:
-    """`light` is how much brighter each channel has become, as a log, since the first look."""
-
-    def search(crop: Crop) -> list[Face]:
-        return reader.faces(image, crop)
-
-    def check(face: Face) -> Face | None:
-        found = search(Crop(*face.centre, _CLOSE_UP * face.width))
-        return next((other for other in found if _is_same(face, other)), None)
-
-    def expected(face: Face) -> bool:
-        return any(_is_same(face, other) for other in before)
-
-    whole = Box.of(image)
-    crops = [whole.crop(), *whole.tiles(max(whole.width, whole.height) / _TILES, _OVERLAP)]
-    before = [Face(person.place, person.size, 0.0) for person in known if person.has_face]
-    rough = _distinct([*(face for faces in reader.each(search, crops) for face in faces), *before])
-    sure = [face for face in rough if face.score >= _CERTAIN and expected(face)]
-    checked = filter(None, reader.each(check, [face for face in rough if face not in sure]))
-    sure += [face for face in checked if face.score >= (_LIKELY if expected(face) else _CERTAIN)]
-    return [Sighting(f.centre, f.width, _clothes(image, f, light)) for f in _distinct(sure)]
+def _differ(before: Floats, after: Floats) -> bool:
+    """Whether two thumbnails show other scenes, and not one scene in other light."""
+    change = after - before
+    return bool(np.mean(np.abs(change - np.median(change, axis=0)).max(axis=1) > _REDRAWN) > _CUT)
 
 
 def _is_same(one: Face, other: Face) -> bool:
@@ -73,17 +115,3 @@ def _distinct(faces: Sequence[Face]) -> list[Face]:
         if not any(_is_same(face, other) for other in kept):
             kept.append(face)
     return kept
-
-
-def _clothes(image: Image, face: Face, light: Floats) -> Clothes | None:
-    """The chest's middle colour, which a hand before it does not change."""
-    chest = _CHEST.placed(face.centre, face.width)
-    shown = chest.clipped(Box.of(image))
-    if shown.width * shown.height < chest.width * chest.height / 4:
-        return None
-    left, top, step = int(shown.x), int(shown.y), max(1, int(face.width / 12))
-    pixels = image[top : top + int(shown.height) : step, left : left + int(shown.width) : step]
-    blue, green, red = (np.log(pixels.reshape(-1, 3) + _DARKEST) - light).T
-    # Shade changes a colour's level far more than its hue, so the hue counts double.
-    channels = (blue + green + red) / 3, 2 * (red - green), 2 * (blue - green)
-    return tuple(float(np.median(channel)) for channel in channels)

@@ -4,26 +4,24 @@ import math
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from referee.judging.holds import STROKE_MOTION
 from referee.judging.naming import name, pooled
 from referee.rules.figures import FIVE, Figure
-from referee.tracking import sightings
 from referee.tracking.evidence import Candidate
 from referee.tracking.hands import HandTracker, Track
-from referee.tracking.people import PeopleTracker
+from referee.tracking.people import PeopleTracker, Person
 from referee.tracking.seats import Seating, Seats, Situation
+from referee.tracking.sightings import PeopleDetector
 from referee.video import motion
-from referee.video.arrays import Floats
 from referee.video.buffer import FrameBuffer, LiveBuffer
 from referee.video.frames import Frame
-from referee.video.geometry import Box
+from referee.video.geometry import Box, Point
 from referee.vision.bodies import Face
 from referee.vision.hand import Hand
 from referee.vision.reader import Reader
 
-LOOKS_APART = 0.3  # seconds between looks for faces: a walker moves about two face widths
+_STALE = 0.8  # seconds: live, faces this fresh will do for a round, whose verdict must not wait
+_LOOKS_APART = 0.3  # seconds between looks for faces: a walker moves about two face widths
 _GLANCE_BUDGET = 3  # crops of the sweeps in one glance
 _STICKY = 0.3  # of a throw's hold on its seat, that a waiting hand has
 _POOLED = 3  # sightings whose odds name a hand for the seats
@@ -47,13 +45,11 @@ class Tracker:
         self.reader, self.buffer = reader, buffer
         self.hands, self.people = HandTracker(reader, buffer), PeopleTracker()
         self.picture = Box(0, 0, 1280, 720)
-        self.looked = -math.inf  # when faces were last looked for
+        self._looked = -math.inf  # when faces were last looked for
         self._waiting: Collection[int] = ()  # the tracks that the last glance seated
         self._changed: dict[int, tuple[float, bool]] = {}
         self._answers: dict[tuple[int, int], tuple[float, bool | None]] = {}
-        self._light: Floats = np.zeros(3)
-        self._scenes: list[Floats] = []  # thumbnails: at the last round, and at the last look
-        self._jumped = False  # whether the scene has changed at a stroke since the last round
+        self._detector = PeopleDetector(reader)
 
     def fit(self, frame: Frame, seats: Seats) -> None:
         """Start afresh if this frame has another size than the last."""
@@ -61,27 +57,24 @@ class Tracker:
             self.picture = Box.of(frame.image)
             self._forget(seats)
 
-    def see_people(self, frame: Frame, seats: Seats, apart: float = LOOKS_APART) -> None:
-        """Look for faces, unless that was done less than `apart` seconds ago."""
-        if seats.layout.kind == "grid" or frame.time < self.looked + apart:
+    def see_people(self, frame: Frame, seats: Seats, afresh: bool = False) -> None:
+        """Follow everyone to this frame, unless that has only just been done."""
+        if seats.layout.kind == "grid" or frame.time < self._looked + _LOOKS_APART:
             return
-        self.looked, scene = frame.time, sightings.thumbnail(frame.image)
-        first, last = self._scenes or (scene, scene)
-        self._light = self._light + sightings.light_change(last, scene)
-        self._scenes = [first, scene]
-        self._jumped = self._jumped or sightings.is_another_scene(last, scene)
+        self._looked = frame.time
+        self._detector.watch_scene(frame)
         if seats.sees_faces:
-            found = sightings.find_people(self.reader, frame.image, self.people.people, self._light)
+            found = self._detector.find(frame, self.people.people, afresh)
             self.people.see_faces(found, frame.time)
 
     def begin_round(self, frame: Frame, seats: Seats) -> None:
         self.fit(frame, seats)
-        self.see_people(frame, seats, 2 * LOOKS_APART)
-        moved = self._jumped and sightings.is_another_scene(*self._scenes)
-        if (moved or self.people.replaced) and not isinstance(self.buffer, LiveBuffer):  # a cut
+        live = isinstance(self.buffer, LiveBuffer)
+        if not live or frame.time > self._looked + _STALE:
+            self.see_people(frame, seats, afresh=True)
+        if not live and (self._detector.was_cut() or self.people.replaced):
             self._forget(seats)
             self.see_people(frame, seats)
-        self._scenes, self._jumped = self._scenes[1:] * 2, False
         self.hands.restart(frame, self._waiting)
         self._changed, self._answers = {}, {}
 
@@ -146,7 +139,8 @@ class Tracker:
     def _forget(self, seats: Seats) -> None:
         seats.forget()
         self.people.clear()
-        self.hands.tracks, self._scenes, self.looked = [], [], -math.inf
+        self.hands.tracks, self._looked = [], -math.inf
+        self._detector = PeopleDetector(self.reader)
 
     def _candidates(self, frame: Frame, throwing: Throwing | None) -> list[Candidate]:
         candidates, since = [], throwing.still_since if throwing else None
@@ -192,16 +186,32 @@ class Tracker:
             for person, hand in seating.questions
             if hand.number in now and (person.number, hand.number) not in self._answers
         ]
+        answers = self._pose(frame, questions, again=False)
+        owned = {hand for (_, hand), own in zip(questions, answers, strict=True) if own}
+        # The network misplaces one wrist in twenty, so a hand is not left ownerless at one word.
+        doubted = [(person, hand) for person, hand in questions if hand not in owned]
+        second = dict(zip(doubted, self._pose(frame, doubted, again=True), strict=True))
+        for (person, hand), own in zip(questions, answers, strict=True):
+            other = second.get((person, hand))
+            self._answers[person.number, hand.number] = frame.time, own if other is None else other
+        return bool(questions)
+
+    def _pose(
+        self, frame: Frame, questions: Sequence[tuple[Person, Candidate]], again: bool
+    ) -> list[bool | None]:
+        """Whether each hand is at the end of that person's arm; None if that is not clear."""
+
+        def hands_of(person: Person) -> list[Point]:
+            return self.reader.hand_places(frame.image, Face(person.place, person.size), again)
+
         people = list(dict.fromkeys(person for person, _ in questions))
-        faces = (Face(person.place, person.size) for person in people)
-        found = self.reader.each(lambda face: self.reader.hand_places(frame.image, face), faces)
-        places = dict(zip(people, found, strict=True))
+        places = dict(zip(people, self.reader.each(hands_of, people), strict=True))
+        answers: list[bool | None] = []
         for person, hand in questions:
             apart = [math.dist(at, hand.centre) / person.size for at in places[person]]
             sure = apart and not _AT_THE_WRIST < min(apart) < _FAR_FROM_IT
-            own = min(apart) <= _AT_THE_WRIST if sure else None
-            self._answers[person.number, hand.number] = frame.time, own
-        return bool(questions)
+            answers.append(min(apart) <= _AT_THE_WRIST if sure else None)
+        return answers
 
 
 def _lies_on(upper: Candidate, lower: Candidate) -> bool:

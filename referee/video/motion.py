@@ -12,6 +12,7 @@ from referee.video.geometry import Box, Crop
 _CONTRAST = (8.0, 40.0)  # grey levels of change that count in full, for a faint and a clear hand
 _SWAY = 0.8, 0.25  # of a box's width and height, by which a body's sway may shift it
 _UNCHANGED = 0.85  # the correlation of a thing with itself, through sway, grain and compression
+_SAMPLES = 24  # pixels a side
 _LEAST_SPOT = 12  # changed pixels; a 50 px hand at 1080p leaves about 100
 
 
@@ -54,10 +55,16 @@ def has_changed(greys: Sequence[Image], box: Box, width: int) -> bool:
     )
 
 
-def contrast(image: Image, box: Box) -> float:
-    """The spread of the levels in a part of a picture."""
-    step = max(1, int(min(box.width, box.height) / 40))
-    return float(image[_part(box, image[..., 0], 1)][::step, ::step].std(axis=(0, 1)).max())
+def difference(before: Image, after: Image, box: Box, width: int) -> float:
+    """The mean change in a box from one small grey picture to another."""
+    part = _part(box, after, after.shape[1] / width)
+    return float(cv2.absdiff(before[part], after[part]).mean())
+
+
+def sampled(image: Image, box: Box) -> Image:
+    """An even spread of a box's pixels."""
+    step = max(1, int(min(box.width, box.height) / _SAMPLES))
+    return image[_part(box, image[..., 0], 1)][::step, ::step]
 
 
 def came_from_below(frames: Sequence[BufferedFrame], box: Box, width: int) -> bool:

@@ -7,11 +7,12 @@ import numpy as np
 
 from referee.video.arrays import Image
 from referee.video.geometry import Crop, Point
-from referee.vision.fits import brightened
+from referee.vision.fits import levelled
 from referee.vision.networks import Networks
 
 # The pose network wants the hips in the middle of a crop that holds the whole body.
 _HIPS_BELOW, _BODY = 3.8, 11.5  # face widths
+_LARGER = 1.2
 _NOSE, _WRISTS, _KNUCKLES = 0, (15, 16), (19, 20)
 _OWN_NOSE = 0.6  # face widths: a nose further off means that it fitted a neighbour
 
@@ -25,18 +26,22 @@ class Face:
 
 def faces(networks: Networks, picture: Image, crop: Crop) -> list[Face]:
     side, found = networks.faces.side, []
-    for each in networks.faces(brightened(crop.cut(picture, side, cv2.BORDER_CONSTANT))):
+    for each in networks.faces(levelled(crop.cut(picture, side, cv2.BORDER_CONSTANT))):
         corners = crop.to_picture(each.corners, side)
         x, y = corners.mean(axis=0).tolist()
         found.append(Face((x, y), float(np.ptp(corners[:, 0])), each.score))
     return found
 
 
-def hand_places(networks: Networks, picture: Image, face: Face) -> list[Point]:
-    """Where the pose network puts the hands of the body under a face; nowhere if it sees none."""
+def hand_places(networks: Networks, picture: Image, face: Face, again: bool) -> list[Point]:
+    """Where the pose network puts the hands of the body under a face; nowhere if it sees none.
+
+    Asked `again`, it sees another crop, and so makes other mistakes.
+    """
     (x, y), side = face.centre, networks.pose.side
-    crop = Crop(x, y + _HIPS_BELOW * face.width, _BODY * face.width)
-    joints, presence = networks.pose(brightened(crop.cut(picture, side, cv2.BORDER_CONSTANT)))
+    unit = face.width * (_LARGER if again else 1)
+    crop = Crop(x, y + _HIPS_BELOW * unit, _BODY * unit, mirrored=again)
+    joints, presence = networks.pose(levelled(crop.cut(picture, side, cv2.BORDER_CONSTANT)))
     points = crop.to_picture(joints.reshape(-1, 5), side)
     if presence[0] < 0.5 or np.linalg.norm(points[_NOSE] - face.centre) > _OWN_NOSE * face.width:
         return []

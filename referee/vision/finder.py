@@ -2,18 +2,19 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import product
 
 import cv2
 
 from referee.video.arrays import Image
 from referee.video.geometry import Box, Crop, Point
-from referee.vision.fits import LandmarkFit, brightened, fit_once, same_hand
+from referee.vision.fits import LandmarkFit, fit_once, levelled, same_hand
 from referee.vision.networks import Networks
 
 PRESENT = 0.6  # the presence below which a fit has lost its hand
 CERTAIN = 0.9  # asked of finds that only the last resorts made, which also turn up furniture
+WIDER = 1.25, 0.1, True  # scale, turn and mirroring for a second try: a first often frames a part
 _HOPELESS = (0.1, 0.3)  # the presence at which a first try, and a later one, is given up
 _LEAST_PALM = 11  # pixels: anything smaller is grain or cloth
 _SETTLED = 0.13  # of a crop's side: a fit that moves its crop less needs no second try
@@ -45,15 +46,10 @@ class Palm:
         return near and self.size < _SAME_SCALE * size
 
 
-def palms(networks: Networks, picture: Image, crop: Crop, within: Box | None = None) -> list[Palm]:
-    """The palms in a crop, the surest first, seeing only what is `within`."""
-    side, visible, shifted = networks.palms.side, picture, crop
-    if within:
-        x, y = max(int(within.x), 0), max(int(within.y), 0)
-        visible = picture[y : y + int(within.height) + 1, x : x + int(within.width) + 1]
-        shifted = replace(crop, x=crop.x - x, y=crop.y - y)
-    found = []
-    for each in networks.palms(brightened(shifted.cut(visible, side, cv2.BORDER_CONSTANT))):
+def palms(networks: Networks, picture: Image, crop: Crop) -> list[Palm]:
+    """The palms in a crop, the surest first."""
+    side, found = networks.palms.side, []
+    for each in networks.palms(levelled(crop.cut(picture, side, cv2.BORDER_CONSTANT))):
         wrist, _, knuckle, *_ = crop.to_picture(each.keypoints, side)
         (across, down), (dx, dy) = crop.to_picture(each.corners, side).mean(axis=0), knuckle - wrist
         size = float((each.corners[1] - each.corners[0]).max()) * crop.side / side
@@ -99,7 +95,10 @@ def attempts(networks: Networks, picture: Image) -> Iterator[list[LandmarkFit]]:
 
     def over(*crops: Crop, least: float = PRESENT) -> list[LandmarkFit]:
         found = distinct(palm for crop in crops for palm in palms(networks, picture, crop))
-        fits = (fit(networks, picture, palm.crop, tries=4) for palm in found)
+        fits = (
+            fit(networks, picture, palm.crop, 4) or fit(networks, picture, palm.crop.varied(*WIDER))
+            for palm in found
+        )
         return [seen for seen in fits if seen and seen.presence >= least]
 
     first = over(whole.crop())

@@ -12,6 +12,7 @@ from referee.video.geometry import Crop
 from referee.vision.networks import SIDE, Networks
 
 _BRIGHT_ENOUGH = 170  # grey level that a crop's highlights are lifted to
+_ENDS, _LEVELS = (1, 98), (10, 225)  # percentiles of a channel, and where they are moved to
 _MOST_GAIN = 5.0  # more than this shows only noise
 _SAME_JOINTS = 0.27  # palms from each joint of one fit to the other's nearest, on average
 _SAME_CENTRE = 0.35  # palms: two real hands cannot lie as near, even one on the other
@@ -99,6 +100,16 @@ def brightened(crop: Image) -> Image:
     highlights = float(np.percentile(crop[margin:-margin:4, margin:-margin:4].max(axis=2), 90))
     gain = min(_BRIGHT_ENOUGH / max(highlights, 1), _MOST_GAIN)
     return cv2.convertScaleAbs(crop, alpha=gain) if gain > 1 else crop
+
+
+def levelled(crop: Image) -> Image:
+    """The crop with each channel stretched, which takes out haze and a party light's tint."""
+    pixels = crop[::4, ::4].reshape(-1, 3)
+    shown = pixels[pixels.any(axis=1)]  # the rest lies outside the picture
+    dark, bright = np.percentile(shown if len(shown) else pixels, _ENDS, axis=0)
+    gains = np.minimum((_LEVELS[1] - _LEVELS[0]) / np.maximum(bright - dark, 1), _MOST_GAIN)
+    levels = (np.arange(256)[:, None] - dark) * gains + _LEVELS[0]
+    return cv2.LUT(crop, np.clip(levels, 0, 255).astype(np.uint8)[None])
 
 
 def fit_once(networks: Networks, picture: Image, crop: Crop) -> LandmarkFit:

@@ -11,7 +11,7 @@ import numpy as np
 
 from referee.video.arrays import Image
 from referee.video.frames import denoised
-from referee.video.geometry import Box, Crop, Point
+from referee.video.geometry import Crop, Point
 from referee.vision import bodies, finder
 from referee.vision.bodies import Face
 from referee.vision.classifier import features, load_classifier
@@ -58,18 +58,21 @@ class Reader:
         """Like `map`, on the reader's threads."""
         return self._pool.map(job, items)
 
-    def palms(self, picture: Image, crop: Crop, within: Box | None = None) -> list[Palm]:
+    def palms(self, picture: Image, crop: Crop) -> list[Palm]:
         with self._networks() as networks:
-            return finder.palms(networks, picture, crop, within)
+            return finder.palms(networks, picture, crop)
 
-    def confirm(self, picture: Image, crop: Crop) -> Hand | None:
+    def confirm(self, picture: Image, crop: Crop, insist: bool = False) -> Hand | None:
         """The hand that may be in this crop, unless a second fit does not bear it out."""
         with self._networks() as networks:
             seen = finder.fit(networks, picture, crop, hurried=True)
+            if seen is None and insist:
+                seen = finder.fit(networks, picture, crop.varied(*finder.WIDER), hurried=True)
             if seen and seen.presence < _PLAINLY_PRESENT:
-                varied = Crop.framing(seen.points).varied(*_VARIATIONS[0])
-                if seen.presence + fit_once(networks, picture, varied).presence < 2 * _STEADY:
+                wider = fit_once(networks, picture, Crop.framing(seen.points).varied(*finder.WIDER))
+                if seen.presence + wider.presence < 2 * _STEADY:
                     return None
+                seen = max(seen, wider, key=lambda fit: fit.presence)
         return self._hand([seen]) if seen else None
 
     def follow(self, picture: Image, crop: Crop, tries: int = 2) -> Hand | None:
@@ -82,9 +85,9 @@ class Reader:
         with self._networks() as networks:
             return bodies.faces(networks, picture, crop)
 
-    def hand_places(self, picture: Image, face: Face) -> list[Point]:
+    def hand_places(self, picture: Image, face: Face, again: bool = False) -> list[Point]:
         with self._networks() as networks:
-            return bodies.hand_places(networks, picture, face)
+            return bodies.hand_places(networks, picture, face, again)
 
     def photo(self, picture: Image) -> list[Hand]:
         """Every hand in a still picture, largest first, with as many fits as each needs."""
