@@ -8,6 +8,7 @@ import signal
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
+from types import ModuleType
 from typing import NoReturn
 
 from referee.errors import InputError, RefereeError
@@ -94,6 +95,8 @@ def run() -> NoReturn:
     # The arrays are small, and the cores are better spent on the hand networks.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
+    # MediaPipe imports these for plots that no command draws: half a second, and 40 MB.
+    sys.modules.update({name: ModuleType(name) for name in ("matplotlib", "matplotlib.pyplot")})
     if not os.environ.get("REFEREE_DEBUG"):
         import logging
         import warnings

@@ -55,13 +55,13 @@ def _beats(text: str) -> list[float]:
     return beats
 
 
-def _buffer(video: Video, skipping: bool) -> FrameBuffer:
+def _buffer(video: Video, beats: Sequence[float] | None) -> FrameBuffer:
     """With known beats, the frames between one verdict and the next throw are not even unpacked."""
-    if not skipping:
-        return FrameBuffer(read_ahead(video.frames()))
-    buffer: FrameBuffer = FrameBuffer(
-        video.frames(lambda time: time >= (buffer.pinned or 0) - _BEFORE)
-    )
+
+    def wanted(time: float) -> bool:
+        return not beats or time >= max(buffer.pinned or 0, beats[0]) - _BEFORE
+
+    buffer: FrameBuffer = FrameBuffer(read_ahead(video.frames(wanted)))
     return buffer
 
 
@@ -90,7 +90,7 @@ def run(args: Namespace) -> None:
                 Scribe(stack.enter_context(closing(History(folder, warn))), match.record)
             )
         stage, progress = Stage(), Progress()
-        buffer = _buffer(video, skipping=bool(beats) and not writer)
+        buffer = _buffer(video, None if writer else beats)
         stack.callback(buffer.close)
         stack.callback(progress.clear)
         length = video.duration

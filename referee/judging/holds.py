@@ -105,11 +105,13 @@ def _figure(run: Sequence[Reading], figures: Sequence[Figure]) -> Figure | None:
 
 def _was_away(reading: Reading, since: float, gaps: Sequence[float]) -> float | None:
     """When the hand was last really elsewhere: a gap in an unchanged picture is our own miss."""
+    missed = [time for time in gaps if since < time < reading.time]
+    if not missed:
+        return None
     strokes = (
         t for t, s in reading.motion if t <= reading.time + _MOTION_LAG and s > STROKE_MOTION
     )
     moved = min(max(strokes, default=since), reading.time)
-    missed = [time for time in gaps if since < time < reading.time]
     if len(missed) > 1 and moved > since > -math.inf:  # it was seen to leave, if not to come back
         return max((time for time in missed if time < moved), default=missed[0])
     return max((time for time in missed if time < moved), default=None)

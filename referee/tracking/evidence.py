@@ -77,11 +77,11 @@ def worth(hand: Candidate, body: Person | Box | None, usual: Point | None = None
     """
     if hand.idle:
         return _NO_THROW
-    stroke = ramp(hand.stroke, _STROKES)
-    total = _IN_VIEW + _FIGURE * hand.odds + _STROKE * stroke + _CHANGED * hand.changed
-    total -= _UNSURE * (1 - ramp(hand.presence, _PRESENCES)) + _UNDERNEATH * hand.underneath
+    stroke, sure = ramp(hand.stroke, _STROKES), ramp(hand.presence, _PRESENCES)
+    total = _IN_VIEW + _FIGURE * hand.odds + _STROKE * stroke
+    total += _CHANGED * hand.changed * sure - _UNSURE * (1 - sure) - _UNDERNEATH * hand.underneath
     total += _HELD * hand.held - _LOST * (hand.lost and hand.held < 1)
-    total -= _PHANTOM * (not hand.certain and not hand.changed)
+    total -= _PHANTOM * (not hand.certain) * (1 - stroke) * (2 - sure)
     elsewhere = (
         1.0 if usual is None else ramp(math.dist(usual, hand.centre) / hand.palm, _FROM_USUAL)
     )

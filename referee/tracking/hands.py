@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from referee import limits
 from referee.judging.holds import STROKE_MOTION
@@ -27,6 +27,7 @@ _REJECTED = 0.5  # seconds for which a weak palm that proved to be no hand is le
 _STRONG_PALM = 0.6  # score: real palms nearly all reach it, and most furniture does not
 _BLANK = 3.0  # grey levels of contrast, below which a crop is not worth a search
 _WAITED = 4.0  # seconds: the longest countdown is about this long
+_PLAINLY = 0.9  # odds
 _PROVEN = 3  # sightings after which a weak palm's hand is believed, if it is plainly present
 
 
@@ -63,10 +64,25 @@ class Track:
         return any(hand.is_clear for _, hand in self.sightings)
 
     @property
+    def is_steady(self) -> bool:
+        """Whether its last two sightings plainly show one figure, and it is there still."""
+        recent = [hand for _, hand in self.sightings[-2:] if hand.is_clear]
+        odds = zip(*(hand.odds for hand in recent), strict=True)
+        return len(recent) == 2 and not self.lost and max(map(min, odds)) > _PLAINLY
+
+    @property
     def is_certain(self) -> bool:
         """Whether both networks agree that it is a hand, or one keeps saying so as it moves."""
         proven = len(self.sightings) >= _PROVEN and self.stroke > STROKE_MOTION
         return self.presence > CERTAIN and (self.palm_score > _STRONG_PALM or proven)
+
+    def after(self, earlier: "Track") -> "Track":
+        """The two as one, if this may be where the `earlier` hand went."""
+        if not earlier.lost or self.sightings[0][0] <= earlier.seen:
+            return self
+        sightings = [*earlier.sightings, *self.sightings]
+        misses = {*earlier.misses, *self.misses} - {time for time, _ in sightings}
+        return replace(self, sightings=sightings, misses=sorted(misses))
 
     def at(self, time: float) -> Hand:
         return min(self.sightings, key=lambda seen: abs(seen[0] - time))[1]

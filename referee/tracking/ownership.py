@@ -77,7 +77,10 @@ class Ownership:
             instead is not None and not self._own[claimant][instead]
         ):
             return Doubt.WHOSE
-        return Doubt.RESTING if instead is None else Doubt.WHICH
+        if instead is None:
+            return Doubt.RESTING
+        # A hand that has gone, and one that has come, are most likely one hand on its way.
+        return None if self._hands[chosen].lost != self._hands[instead].lost else Doubt.WHICH
 
     def _total(self, pairs: dict[int, int]) -> float:
         return sum(self.gains[claimant][hand] for claimant, hand in pairs.items())

@@ -5,32 +5,30 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from referee.judging.faults import FaultKind
-from referee.judging.holds import STROKE_MOTION, Reading, Trace
+from referee.judging.holds import STROKE_MOTION, Trace
 from referee.judging.verdict import SLACK, Terms, Throw, Verdict, judge
+from referee.rules.figures import Figure
 from referee.tracking.hands import Track
 from referee.tracking.judged import Judged
 from referee.tracking.seats import Seating, Seats
+from referee.tracking.traces import trace_of
 from referee.tracking.tracker import Throwing, Tracker
-from referee.video import motion
 from referee.video.buffer import LiveBuffer
 from referee.video.frames import Frame
 from referee.video.geometry import Box
 from referee.vision.adaptation import Adaptation
-from referee.vision.classifier import softmax
 from referee.vision.finder import Palm
 from referee.vision.hand import Hand
 
 _STEP = 0.1  # seconds between readings: three fit into the shortest hold
 _SLOW_STEP = 0.14  # when reading has fallen behind the camera: two still fit
+_WAITING_STEP = 0.2  # when all that is left is to see whether an empty seat is late
 _LEAST_STEP = 0.04  # seconds: a little over a frame
 _NEARLY = 0.08  # seconds before a deadline from which a reading counts as being at it
 _LEAST_BUDGET = 8  # crops of the sweeps in one step; with more than four players, two each
 _VETTED_AT = 3  # readings after which a beat that was only heard is checked on the hands
 _AT_REST = 0.2  # seconds after the last landing: the picture that is shown
 _LOWERED = 1.5  # seconds after a beat by which its hands have been taken down
-_MOTION_SPAN = 0.5, 0.3  # seconds before and after a reading in which its landing may lie
-_ARRIVAL = 0.35  # seconds before a first reading that show where the hand came from
-_TRUSTED = 0.55, 0.85  # the presence at which a hand's odds count for nothing, and in full
 
 Vetting = Callable[[Mapping[str, Hand]], bool]
 
@@ -43,6 +41,7 @@ class RoundReader:
         self.buffer, self._adaptations = tracker.buffer, adaptations or {}
         self.seating = Seating(decided=False)  # the latest
         self._landed: dict[str, Hand] = {}
+        self._restless: set[str] = set()  # whose last two throws landed apart
         self._last_beat = -math.inf
 
     @property
@@ -79,16 +78,25 @@ class RoundReader:
         tracker.begin_round(frame, self.seats)
         throwing = Throwing(still_since=self._last_beat + _LOWERED if is_throw else None)
         budget, frames = max(_LEAST_BUDGET, 2 * len(in_play)), list[Frame]()
+        tracks: dict[str, Track] = {}
+        thrown: dict[str, Track] = {}  # each seat's first hand to have settled
         while frame and not frame.trouble:
             frames.append(frame)
             if len(frames) <= _VETTED_AT:
-                self._try_usual_places(frame, in_play)
+                self._try_usual_places(
+                    frame, [p for p in in_play if p not in {*tracks, *self._restless}]
+                )
             seating = tracker.seat(frame, self.seats, in_play, throwing, budget)
             tracks = tracker.tracks(seating)
-            tracker.hands.fill_in(
-                [t for t in tracks.values() if t.number not in throwing.held], frames
-            )
-            traces = {player: self._trace(player, tracks.get(player), frame) for player in in_play}
+            unsure = [
+                t for t in tracks.values() if t.number not in throwing.held or not t.is_steady
+            ]
+            tracker.hands.fill_in(unsure, frames)
+            whole = {p: track.after(thrown.get(p, track)) for p, track in tracks.items()}
+            traces = {
+                p: trace_of(whole.get(p), self.buffer, self._adaptations.get(p), frame)
+                for p in in_play
+            }
             verdict = judge(traces, terms, frame.time)
             hands = {player: track.hand for player, track in tracks.items()}
             if is_throw and len(frames) == _VETTED_AT and not is_throw(hands):
@@ -99,52 +107,60 @@ class RoundReader:
             closed = [t for player, t in tracks.items() if not verdict.throws[player].open]
             held = [t.number for t in closed if t.stroke > STROKE_MOTION and t.well_seen]
             throwing = replace(throwing, held=held)
-            followed = self._worth_following(tracks, verdict, terms)
-            frame = self.buffer.at(self._next_moment(frame, verdict))
+            thrown = {p: track for p, track in tracks.items() if track.number in held} | thrown
+            frame = self.buffer.at(self._next_moment(frame, verdict, terms))
             if frame:
-                tracker.hands.follow(frame, followed)
+                tracker.hands.follow(frame, self._worth_following(tracks, verdict, terms, frame))
         if len(frames) < 2 or (frame and frame.trouble):
             return None
+        self._restless = {p for p, track in tracks.items() if self._has_strayed(p, track, seating)}
         tracker.settle(frames[-1], self.seats, seating, in_play, throwing=True)
         self.seating, self._last_beat = seating, terms.beat
         if seating.doubts:
             verdict = _doubted(traces, seating, terms, frames[-1].time)
-        return self._conclude(tracks, terms, verdict, frames)
+        return self._conclude(whole, terms, verdict, frames)
 
-    def _try_usual_places(self, frame: Frame, in_play: Sequence[str]) -> None:
+    def _try_usual_places(self, frame: Frame, players: Sequence[str]) -> None:
         """A hand lands about where it did last time, whatever its figure was."""
         hands, named = self.tracker.hands, self.seats.named(self.tracker.people.people)
         found = [track.hand.box for track in hands.tracks if not track.lost]
         crops = []
-        for player in in_play:
-            usual = self.seats.usual(player, named.get(player))
-            if usual and player in self._landed and not any(box.holds(*usual) for box in found):
-                last = self._landed[player]
+        for player in players:
+            usual, last = self.seats.usual(player, named.get(player)), self._landed.get(player)
+            if usual and last and not any(box.holds(*usual) for box in found):
                 crops.append(Palm(0.0, usual, last.palm, last.crop.angle).crop)
         hands.try_places(frame, crops)
 
-    def _worth_following(
-        self, seated: Mapping[str, Track], verdict: Verdict, terms: Terms
-    ) -> list[Track]:
-        """The throws that could still change, and the other hands that made a stroke."""
-        tracks, others = list(seated.values()), self.tracker.hands.tracks
-        unfinished = [
-            track
-            for player, track in seated.items()
-            if verdict.throws[player].open
-            or track.seen < verdict.deadlines[player] + terms.watch - SLACK
-        ]
-        rivals = [
-            t for t in others if t not in tracks and t.stroke > STROKE_MOTION and not t.misses
-        ]
-        return unfinished + [track for track in rivals if len(track.sightings) < _VETTED_AT]
+    def _has_strayed(self, player: str, track: Track, seating: Seating) -> bool:
+        usual, hand = self.seats.usual(player, seating.people.get(player)), track.hand
+        return usual is not None and math.dist(usual, hand.centre) > hand.palm
 
-    def _next_moment(self, frame: Frame, verdict: Verdict) -> float:
+    def _worth_following(
+        self, seated: Mapping[str, Track], verdict: Verdict, terms: Terms, frame: Frame
+    ) -> list[Track]:
+        """The throws that could still change, and the other hands that have just made a stroke.
+
+        A steady throw is read only once more, at the end. If it differs then, so is the gap.
+        """
+        followed = []
+        for player, track in seated.items():
+            throw, end = verdict.throws[player], verdict.deadlines[player] + terms.watch - SLACK
+            steady = track.is_steady and throw.figure is not Figure.ROCK
+            if throw.open or (track.seen < end and (frame.time >= end or not steady)):
+                followed.append(track)
+        others = (t for t in self.tracker.hands.tracks if t not in seated.values() and not t.misses)
+        rivals = [t for t in others if t.stroke > STROKE_MOTION and len(t.sightings) < _VETTED_AT]
+        return followed + rivals
+
+    def _next_moment(self, frame: Frame, verdict: Verdict, terms: Terms) -> float:
         live = isinstance(self.buffer, LiveBuffer)
         step = _SLOW_STEP if live and self.buffer.now() - frame.time > _STEP else _STEP
+        deadline = max(verdict.deadlines.values())
+        awaited = {throw.fault for throw in verdict.throws.values() if throw.open}
+        if awaited == {FaultKind.MISSING} and frame.time > deadline + terms.watch:
+            step = _WAITING_STEP
         # Past the deadlines, one more reading is enough to show that nothing has changed.
-        past = frame.time > max(verdict.deadlines.values()) - _NEARLY
-        past = past and not any(throw.open for throw in verdict.throws.values())
+        past = frame.time > deadline - _NEARLY and not awaited
         near = verdict.due - frame.time < 1.5 * step
         return max(verdict.due if past or near else frame.time + step, frame.time + _LEAST_STEP)
 
@@ -157,26 +173,6 @@ class RoundReader:
         self._landed |= {p: hand for p, hand in hands.items() if verdict.throws[p].figure}
         return Judged(terms.beat, verdict, hands, shown, frames[-1].time, self.seating.doubts)
 
-    def _trace(self, player: str, track: Track | None, frame: Frame) -> Trace:
-        if track is None:
-            return Trace()
-        width, (before, after) = frame.image.shape[1], _MOTION_SPAN
-        readings: list[Reading] = []
-        for time, hand in track.sightings:
-            frames = self.buffer.between(time - before, min(time + after, frame.time))
-            arrival = [buffered for buffered in frames if time - _ARRIVAL < buffered.time <= time]
-            reading = Reading(
-                time,
-                _trusted(hand, self._adaptations.get(player)),
-                hand.centre,
-                hand.palm,
-                hand.fits[0].openness.tolist(),
-                motion.shares(frames, hand.points, hand.palm, width),
-                not readings and motion.came_from_below(arrival, hand.box, width),
-            )
-            readings.append(reading)
-        return Trace(readings, track.misses)
-
 
 def _doubted(traces: Mapping[str, Trace], seating: Seating, terms: Terms, now: float) -> Verdict:
     """A hand that may be someone else's is no throw, and makes nobody late."""
@@ -184,10 +180,3 @@ def _doubted(traces: Mapping[str, Trace], seating: Seating, terms: Terms, now: f
     verdict = judge(sure, terms, now)
     unread = dict.fromkeys(seating.doubts, Throw(fault=FaultKind.UNREADABLE))
     return replace(verdict, throws={**verdict.throws, **unread})
-
-
-def _trusted(hand: Hand, adaptation: Adaptation | None) -> list[float]:
-    """The hand's odds, less the doubt that it is a hand at all."""
-    odds = softmax(adaptation.scores(hand) if adaptation else hand.scores)
-    trust = min((hand.presence - _TRUSTED[0]) / (_TRUSTED[1] - _TRUSTED[0]), 1)
-    return [*(odds[:-1] * trust).tolist(), 1 - trust * (1 - float(odds[-1]))]

@@ -12,7 +12,7 @@ from referee.video.geometry import Box, Crop
 # Palms across a crop. The network finds nearly all hands in the first, and fists in the second.
 _WIDE, _CLOSE = 11.5, 7.0
 _SIZES = 0.45, 4.0  # of the expected palm: a hand held out to the camera grows much
-_SEARCHES = 12  # of one region's sweep in one round, after which only movement is looked into
+_SEARCHES = 9  # of one region's sweep in one round, after which only movement is looked into
 
 
 @dataclass(frozen=True)

@@ -46,7 +46,7 @@ class LandmarkFit:
         x, y = self.points[_PALM_JOINTS].mean(axis=0)
         return float(x), float(y)
 
-    @property
+    @cached_property
     def openness(self) -> Floats:
         """Each finger's reach from the wrist, in palms: about 0.8 folded and 1.8 straight."""
         reach = np.linalg.norm(self.world[[8, 12, 16, 20]] - self.world[0], axis=1)

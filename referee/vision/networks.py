@@ -1,5 +1,6 @@
 """The four networks that the referee uses: palms, hand landmarks, faces and body pose."""
 
+import struct
 from contextlib import ExitStack, closing
 from functools import cache, cached_property
 
@@ -8,27 +9,28 @@ from referee.vision.graphs import Detector, Regressor, load_mediapipe, weights
 SIDE = 224  # pixels: the landmark network's input
 # Both are far below the stock 0.5, which misses one fist in six. A closer look vets each find.
 _LEAST_PALM_SCORE, _LEAST_FACE_SCORE = 0.2, 0.3
+_OUTPUTS_FIELD = 8  # of a subgraph's table, in TensorFlow Lite's schema
 
 
 @cache
 def _landmarks_with_appearance() -> bytes:
     """The full landmark network, with its last pooled layer added to its outputs."""
-    import flatbuffers
     from mediapipe.tasks.metadata import schema_py_generated as schema
 
-    packed = weights("hand_landmark/hand_landmark_full.tflite")
-    model = schema.ModelT.InitFromObj(schema.Model.GetRootAs(packed, 0))
-    graph = model.subgraphs[0]
-    points, presence, handedness, world = graph.outputs
-    pooled = next(n for n, tensor in enumerate(graph.tensors) if tensor.name.endswith(b"/Mean"))
-    graph.outputs = [points, presence, world, pooled, handedness]
-    builder = flatbuffers.Builder(len(packed) + 2**16)
-    builder.Finish(model.Pack(builder), b"TFL3")
-    return bytes(builder.Output())
+    model = bytearray(weights("hand_landmark/hand_landmark_full.tflite"))
+    graph = schema.Model.GetRootAs(model, 0).Subgraphs(0)
+    tensors = range(graph.TensorsLength())
+    pooled = next(n for n in tensors if graph.Tensors(n).Name().endswith(b"/Mean"))
+    points, presence, handedness, world = (graph.Outputs(n) for n in range(4))
+    # Packing the model anew is slow, so a longer list is appended, and the graph pointed at that.
+    field = graph._tab.Pos + graph._tab.Offset(_OUTPUTS_FIELD)
+    model += bytes(-len(model) % 4)
+    struct.pack_into("<I", model, field, len(model) - field)
+    return bytes(model) + struct.pack("<6i", 5, points, presence, world, pooled, handedness)
 
 
 def prepare() -> None:
-    """Import MediaPipe and pack the model once, so that threads can then start side by side."""
+    """Import MediaPipe and patch the model once, so that threads can then start side by side."""
     load_mediapipe()
     _landmarks_with_appearance()
 
