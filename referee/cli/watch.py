@@ -21,7 +21,7 @@ from referee.store.history import History, Scribe
 from referee.store.timing import Timing, load_timing
 from referee.tracking.row import seats_for
 from referee.tracking.tracker import Tracker
-from referee.video.buffer import FrameBuffer
+from referee.video.buffer import CHANGE_SPAN, FrameBuffer
 from referee.video.files import Video, VideoWriter, read_ahead
 from referee.video.frames import Frame
 from referee.vision.reader import Reader
@@ -31,6 +31,7 @@ EXAMPLES = """
   referee watch table.mp4 --players 8 --seats 2x4 --beats 1.9,5.1 --json
   referee watch party.mp4 --annotate called.mp4"""
 _BEFORE = 0.6  # seconds before a known beat that hold its last stroke
+_LANDING = 0.15  # seconds before it from which every frame is needed, to time a landing
 _CALL_SHOWN = 1.5  # seconds, in an annotated video
 
 
@@ -57,11 +58,17 @@ def _beats(text: str) -> list[float]:
 
 def _buffer(video: Video, beats: Sequence[float] | None) -> FrameBuffer:
     """With known beats, the frames between one verdict and the next throw are not even unpacked."""
+    last = -math.inf
 
     def wanted(time: float) -> bool:
-        return not beats or time >= max(buffer.pinned or 0, beats[0]) - _BEFORE
+        nonlocal last
+        early = max(buffer.pinned or 0, beats[0]) - time if beats else 0
+        if early > _BEFORE or (early > _LANDING and time - last < CHANGE_SPAN):
+            return False
+        last = time
+        return True
 
-    buffer: FrameBuffer = FrameBuffer(read_ahead(video.frames(wanted)))
+    buffer: FrameBuffer = FrameBuffer(read_ahead(video.frames(wanted), 2 if beats else 4))
     return buffer
 
 

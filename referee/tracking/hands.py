@@ -55,6 +55,10 @@ class Track:
         return bool(self.misses) and self.misses[-1] > self.seen
 
     @property
+    def given_up(self) -> bool:
+        return sum(time > self.seen for time in self.misses) >= _GIVEN_UP
+
+    @property
     def presence(self) -> float:
         recent = self.sightings[-_PROVEN:]
         return sum(hand.presence for _, hand in recent) / len(recent)
@@ -114,8 +118,7 @@ class HandTracker:
         self.tracks = [
             track
             for track in self.tracks
-            if now - track.seen < _LOST
-            or (track.number in followed and len(track.misses) < _GIVEN_UP)
+            if now - track.seen < _LOST or (track.number in followed and not track.given_up)
         ]
 
     def restart(self, frame: Frame, waiting: Collection[int]) -> None:
@@ -202,7 +205,9 @@ class HandTracker:
             region, crop = job
             if motion.sampled(image, crop.box.clipped(region.box)).std(axis=(0, 1)).max() < _BLANK:
                 return []
-            return [palm for palm in reader.palms(image, crop) if region.admits(palm.size)]
+            # Weak palms are mostly false, and are worth a fit only where a hand is badly wanted.
+            found = (p for p in reader.palms(image, crop) if region.sweep or p.score > _STRONG_PALM)
+            return [palm for palm in found if region.admits(palm.size)]
 
         self._rejected = [old for old in self._rejected if frame.time - old[0] < _REJECTED]
         found = distinct(palm for palms in reader.each(search, jobs) for palm in palms)

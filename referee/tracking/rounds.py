@@ -27,6 +27,7 @@ _LEAST_STEP = 0.04  # seconds: a little over a frame
 _NEARLY = 0.08  # seconds before a deadline from which a reading counts as being at it
 _LEAST_BUDGET = 8  # crops of the sweeps in one step; with more than four players, two each
 _VETTED_AT = 3  # readings after which a beat that was only heard is checked on the hands
+_TURNED, _GROWN = 0.8, 0.3  # radians and log size by which a hand outgrows its last crop
 _AT_REST = 0.2  # seconds after the last landing: the picture that is shown
 _LOWERED = 1.5  # seconds after a beat by which its hands have been taken down
 
@@ -133,7 +134,12 @@ class RoundReader:
 
     def _has_strayed(self, player: str, track: Track, seating: Seating) -> bool:
         usual, hand = self.seats.usual(player, seating.people.get(player)), track.hand
-        return usual is not None and math.dist(usual, hand.centre) > hand.palm
+        last = self._landed.get(player)
+        if usual is None or last is None:
+            return False
+        turned = abs(math.remainder(hand.crop.angle - last.crop.angle, math.tau))
+        grown = abs(math.log(hand.palm / last.palm))
+        return math.dist(usual, hand.centre) > hand.palm or turned > _TURNED or grown > _GROWN
 
     def _worth_following(
         self, seated: Mapping[str, Track], verdict: Verdict, terms: Terms, frame: Frame
@@ -147,7 +153,7 @@ class RoundReader:
             throw, end = verdict.throws[player], verdict.deadlines[player] + terms.watch - SLACK
             steady = track.is_steady and throw.figure is not Figure.ROCK
             if throw.open or (track.seen < end and (frame.time >= end or not steady)):
-                followed.append(track)
+                followed += [track] * (not track.given_up)
         others = (t for t in self.tracker.hands.tracks if t not in seated.values() and not t.misses)
         rivals = [t for t in others if t.stroke > STROKE_MOTION and len(t.sightings) < _VETTED_AT]
         return followed + rivals

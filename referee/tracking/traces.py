@@ -1,0 +1,59 @@
+"""Turns a hand's track into the readings that are judged."""
+
+from collections import UserList
+from collections.abc import Sequence
+from functools import cached_property
+
+from referee.judging.holds import Reading, Trace
+from referee.tracking.hands import Track
+from referee.video import motion
+from referee.video.buffer import BufferedFrame, FrameBuffer
+from referee.video.frames import Frame
+from referee.vision.adaptation import Adaptation
+from referee.vision.classifier import softmax
+from referee.vision.hand import Hand
+
+_MOTION_SPAN = 0.5, 0.3  # seconds before and after a reading in which its landing may lie
+_ARRIVAL = 0.35  # seconds before a first reading that show where the hand came from
+_TRUSTED = 0.55, 0.85  # the presence at which a hand's odds count for nothing, and in full
+
+
+class _Motion(UserList[tuple[float, float]]):
+    """The motion shares at a hand, measured when first asked for: most readings' never are."""
+
+    def __init__(self, frames: Sequence[BufferedFrame], hand: Hand, width: int) -> None:
+        self._measured = frames, hand.points, hand.palm, width
+
+    @cached_property
+    def data(self) -> list[tuple[float, float]]:  # type: ignore[override]
+        return motion.shares(*self._measured)
+
+
+def trace_of(
+    track: Track | None, buffer: FrameBuffer, adaptation: Adaptation | None, latest: Frame
+) -> Trace:
+    if track is None:
+        return Trace()
+    width, (before, after) = latest.image.shape[1], _MOTION_SPAN
+    readings: list[Reading] = []
+    for time, hand in track.sightings:
+        frames = buffer.between(time - before, min(time + after, latest.time))
+        arrival = [buffered for buffered in frames if time - _ARRIVAL < buffered.time <= time]
+        reading = Reading(
+            time,
+            _trusted(hand, adaptation),
+            hand.centre,
+            hand.palm,
+            hand.fits[0].openness.tolist(),
+            _Motion(frames, hand, width),
+            not readings and motion.came_from_below(arrival, hand.box, width),
+        )
+        readings.append(reading)
+    return Trace(readings, track.misses)
+
+
+def _trusted(hand: Hand, adaptation: Adaptation | None) -> list[float]:
+    """The hand's odds, less the doubt that it is a hand at all."""
+    odds = softmax(adaptation.scores(hand) if adaptation else hand.scores)
+    trust = min((hand.presence - _TRUSTED[0]) / (_TRUSTED[1] - _TRUSTED[0]), 1)
+    return [*(odds[:-1] * trust).tolist(), 1 - trust * (1 - float(odds[-1]))]
