@@ -16,11 +16,14 @@ import numpy as np
 
 from referee.rules.figures import THREE
 from referee.video.frames import Frame
+from referee.video.geometry import Box
+from referee.video.motion import sampled
 from referee.vision.graphs import load_mediapipe
 
 SIZE, FPS = (1920, 1080), 30
 ROUND, THROW, _STROKE = 4.0, 2.9, 0.55  # seconds
 _WALK = 1.6  # seconds at the start of a round in which people go to their places
+_TRIES = 15
 _SMALLEST_HAND = 50  # pixels, as the manual advises
 
 
@@ -77,7 +80,19 @@ class CutOut:
         self._alpha = np.clip(2 * person - 0.5, 0, 1).astype(np.float32)
         left, top, across, down = cv2.boundingRect(oval)
         self._corner, self._part = (left, top), np.s_[top : top + down, left : left + across]
-        self._oval = cv2.GaussianBlur(oval, (0, 0), 2)[self._part].astype(np.float32) / 255
+        outline = cv2.dilate(self._alpha, np.ones((7, 7)))
+        self._oval = (cv2.GaussianBlur(oval, (0, 0), 2) / np.float32(255) * outline)[self._part]
+        self._boxes = [
+            Box(*(box[:2] - box[2:] / 2), *box[2:])
+            for box in (photo.hand * shape, photo.face * shape)
+        ]
+        # The segmenter may have lost the hand or the face.
+        kept = [sampled(outline[..., None], box).mean() for box in self._boxes]
+        self.usable = kept[0] > 0.7 and kept[1] > 0.85
+
+    def boxes(self, x: float, y: float) -> list[Box]:
+        """The hand's and the face's, with the face at this place."""
+        return [box.placed((x - self._face[0], y - self._face[1]), 1) for box in self._boxes]
 
     def draw_body(self, canvas: np.ndarray, x: float, y: float) -> None:
         _paste(canvas, self._body, self._alpha, x - self._face[0], y - self._face[1])
@@ -100,13 +115,33 @@ class Part:
     y: float = 380.0
 
 
-def cast(photos: Sequence[Photo], face_widths: Sequence[float], rng: random.Random) -> list[CutOut]:
+def _hides(one: Sequence[Box], other: Sequence[Box]) -> bool:
+    pairs = (one[0], other[0]), (one[0], other[1]), (one[1], other[0])
+    return any(a.clipped(b).width * a.clipped(b).height for a, b in pairs)
+
+
+def cast(
+    photos: Sequence[Photo],
+    faces: Sequence[float],
+    rounds: Sequence[Sequence[Part]],
+    rng: random.Random,
+) -> list[CutOut]:
+    """People with these face widths. No hand lands on another's hand or face, or out of view."""
     people: list[CutOut] = []
-    while len(people) < len(face_widths):
+    tries = 0
+    while len(people) < len(faces):
         figure = rng.choice(THREE)
         photo = rng.choice([photo for photo in photos if photo.figure == figure])
-        person = CutOut(photo, face_widths[len(people)])
-        people += [person] * person.usable
+        new, tries = CutOut(photo, faces[len(people)]), tries + 1
+        for parts in rounds if new.usable else ():
+            *others, own = (
+                p.boxes(at.x, at.y) for p, at in zip([*people, new], parts, strict=False)
+            )
+            inside = 0 < own[0].x < SIZE[0] - own[0].width
+            new.usable &= inside and not any(_hides(own, other) for other in others)
+        people += [new] * bool(new.usable)
+        if tries > _TRIES * len(faces):  # the earlier ones leave no room
+            people, tries = [], 0
     return people
 
 

@@ -87,7 +87,7 @@ SCENES: dict[str, Callable[[random.Random], Script]] = {
 def outcome(script: Script, photos: Sequence[Photo], rng: random.Random) -> str:
     """A round with an idle player is right if it is void for them alone."""
     people, match = (
-        cast(photos, script.faces, rng),
+        cast(photos, script.faces, script.rounds, rng),
         referee.Match("ahyoheek", script.players, target=99),
     )
     frames, times = film(people, script.rounds), beats(len(script.rounds))

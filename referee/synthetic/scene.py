@@ -15,7 +15,7 @@ from referee.synthetic.skeleton import joints, orientation
 from referee.tracking.layouts import Layout
 from referee.video.arrays import Image
 from referee.video.frames import Frame
-from referee.video.geometry import Box
+from referee.video.geometry import Box, Point
 
 _SHIRTS = ((150, 90, 40), (70, 120, 50), (110, 50, 100), (60, 60, 65), (140, 130, 50))
 _HAIR = ((25, 30, 40), (30, 55, 90), (20, 20, 22), (70, 130, 170))
@@ -56,11 +56,16 @@ class Plan:
 class Actor:
     """Change its fields while the scene runs, and the next frame shows it."""
 
-    def __init__(self, x: float, y: float, palm: float, side: int, seed: Sequence[int]) -> None:
+    def __init__(
+        self, place: Point, unit: float, palm: float, side: int, seed: Sequence[int]
+    ) -> None:
+        """`unit` is the body's scale in pixels, a little over half the face's width."""
         rng = np.random.default_rng(seed)
-        self.x, self.y, self.palm, self.side = x, y, palm, side
+        (self.x, self.y), self.unit, self.palm, self.side = place, unit, palm, side
         self.plans: list[Plan] = []
-        self.present = True
+        self.present, self.masked = True, False
+        self.reach = 0.0  # pixels by which the throwing hand is held out to the right
+        self.second: Figure | None = None  # what the other hand holds up, wide of the body
         self.showing: Figure | None = Figure.ROCK  # between throws; None lowers the hand
         self.skin = SKINS[rng.integers(len(SKINS))]
         self.shirt, self.hair = (kinds[rng.integers(len(kinds))] for kinds in (_SHIRTS, _HAIR))
@@ -85,7 +90,9 @@ class Actor:
             self._sprites[figure, step] = sprite
         return self._sprites[figure, step]
 
-    def draw_body(self, canvas: Image, unit: float, idle_hand: bool) -> None:
+    def draw_body(self, canvas: Image, idle_hand: bool) -> None:
+        unit = self.unit
+
         def at(x: float, y: float) -> tuple[int, int]:
             return round(self.x + x * unit), round(self.y + y * unit)
 
@@ -105,40 +112,48 @@ class Actor:
             limb(at(eye, -4.0), at(eye, -3.98), 0.16, (30, 25, 25))
         mouth = max(1, round(0.36 * unit)), max(1, round(0.22 * unit))
         cv2.ellipse(canvas, at(0, -3.5), mouth, 0, 20, 160, (50, 50, 110), 2, cv2.LINE_AA)
+        if self.masked:
+            limb(at(0, -4.6), at(0, -3.3), 2.3, self.shirt)
+        if self.second:
+            elbow, (x, y) = at(3 * self.side, 0.6), at(3.5 * self.side, -2)
+            self._sleeve_through(canvas, at(1.6 * self.side, -1.4), elbow, (x, y + self.palm))
+            self.sprite(self.second).paste(canvas, x, y)
+            return
         limb(at(1.6 * self.side, -1.4), at(1.95 * self.side, 3.2), 0.85, self._sleeve)
         if idle_hand:
             x, y = at(1.95 * self.side, 3.2)
             self.sprite(None).paste(canvas, x, y + 1.2 * self.palm)
 
-    def draw_arm(self, canvas: Image, unit: float, time: float) -> None:
+    def draw_arm(self, canvas: Image, time: float) -> None:
+        unit = self.unit
         plan = next((p for p in reversed(self.plans) if p.beats[0] - 1.5 < time), None)
         thrown = plan is not None and time < plan.beats[-1] + max(plan.opens, 0) + _HOLD + 0.3
         shoulder = self.x - 1.55 * self.side * unit, self.y - 1.4 * unit
-        elbow = shoulder[0] - 0.45 * self.side * unit, self.y + 2.3 * unit
+        elbow = shoulder[0] - 0.45 * self.side * unit + 0.7 * self.reach, self.y + 2.3 * unit
         if plan and thrown:
             sprite = self.sprite(plan.figure, round(plan.formed(time) * _POSE_STEPS))
         elif self.showing:
             sprite = self.sprite(self.showing)
         else:
-            self._sleeve_through(canvas, unit, shoulder, elbow)
+            self._sleeve_through(canvas, shoulder, elbow)
             return
         lift = _LIFT * self.palm * plan.lift(time) if plan else 0.0
         across = bool(plan and plan.sideways)
         x = self.x - 0.35 * self.side * unit + 0.03 * self.palm * math.sin(1.3 * time + self._sway)
         x, y = x - lift * self.side * (0.9 if across else 0.12), self.y + 0.7 * unit
-        y -= 0 if across else lift
+        x, y = x + self.reach, y - (0 if across else lift)
         cuff = sprite.points[0] + 0.55 * (sprite.points[0] - sprite.points[9])
         wrist = x + cuff[0] - len(sprite.alpha) / 2, y + cuff[1] - len(sprite.alpha) / 2
-        self._sleeve_through(canvas, unit, shoulder, elbow, wrist)
+        self._sleeve_through(canvas, shoulder, elbow, wrist)
         sprite.paste(canvas, x, y)
 
     @property
     def _sleeve(self) -> list[float]:
         return [0.75 * channel for channel in self.shirt]
 
-    def _sleeve_through(self, canvas: Image, unit: float, *points: tuple[float, float]) -> None:
+    def _sleeve_through(self, canvas: Image, *points: Point) -> None:
         path = np.array(points).round().astype(np.int32)
-        cv2.polylines(canvas, [path], False, self._sleeve, round(0.85 * unit) + 1, cv2.LINE_AA)
+        cv2.polylines(canvas, [path], False, self._sleeve, round(0.85 * self.unit) + 1, cv2.LINE_AA)
 
 
 class Scene:
@@ -156,13 +171,21 @@ class Scene:
         layout = layout or Layout()
         seats = layout.boxes(players, Box(0, 0, *size))
         squeeze = 0.5 if layout.kind == "circle" else 1
-        self._unit = palm or squeeze * min(seats[0].width / 5.0, seats[0].height / 15)
-        palm = palm or max(min(1.3 * self._unit, size[1] / 12), min(self._unit * 1.7, 30))
+        unit = palm or squeeze * min(seats[0].width / 5.0, seats[0].height / 15)
+        palm = palm or max(min(1.3 * unit, size[1] / 12), min(unit * 1.7, 30))
         self.actors = [
-            Actor(*seat.centre, palm, 1 if 2 * seat.centre[0] < size[0] else -1, [seed, n])
+            Actor(seat.centre, unit, palm, 1 if 2 * seat.centre[0] < size[0] else -1, [seed, n])
             for n, seat in enumerate(seats)
         ]
-        self._backdrop: tuple[list[tuple[bool, float]], Image] | None = None
+        self._backdrop: tuple[object, Image] | None = None
+
+    def add_onlooker(self, x: float, size: float = 1.0, seed: int = 0) -> Actor:
+        """One more, as tall as the others, who stands further back if their `size` is below 1."""
+        first = self.actors[0]
+        place = x, first.y - 7 * first.unit * (1 - size)
+        seeds = [seed, len(self.actors), 1]
+        self.actors.append(Actor(place, first.unit * size, first.palm * size, 1, seeds))
+        return self.actors[-1]
 
     def prepare(self, figures: Sequence[Figure]) -> None:
         """Draw the hands ahead, for a scene that must keep real time."""
@@ -170,15 +193,15 @@ class Scene:
             actor.sprite(figure, step)
 
     def picture(self, time: float) -> Image:
-        cast = [(actor.present, actor.x) for actor in self.actors]
-        present = [actor for actor in self.actors if actor.present]
+        cast = [(a.present, a.x, a.second, a.masked) for a in self.actors]
+        present = sorted((a for a in self.actors if a.present), key=lambda actor: actor.unit)
         if self._backdrop is None or self._backdrop[0] != cast:
             self._backdrop = cast, _room(*self.size)
             for actor in present:
-                actor.draw_body(self._backdrop[1], self._unit, self._idle_hands)
+                actor.draw_body(self._backdrop[1], self._idle_hands)
         canvas = self._backdrop[1].copy()
         for actor in present:
-            actor.draw_arm(canvas, self._unit, time)
+            actor.draw_arm(canvas, time)
         return canvas
 
     def frames(self, seconds: float = math.inf, fps: float = 30) -> Iterator[Frame]:

@@ -26,7 +26,7 @@ _SIDEWAYS = 1.3  # face widths from the face to a hand or an elbow, for a cost o
 _FOREARM = 1.5  # face widths
 _ABOVE, _BELOW = -1.2, 5.8  # face widths beyond which an arm must stretch
 _SMALLER, _LARGER = 0.22, 0.55  # the spread of a palm's log size: held out, it only grows
-_OWNED, _DISOWNED = 0.4, 3.5  # the pose network's word: a factor, and a cost
+_OWNED, _DISOWNED, _ANOTHERS = 0.4, 3.5, 2.0  # the pose network's word: a factor, and two costs
 _WRIST_AND_BEYOND = 1.5  # palms back from a hand, to where a bare arm is said to be
 _NEXT_PLACE = 12.0  # for a bare arm that has moved as far as its neighbour is
 _PLACES_APART = 5.0, 12.0  # palms: the least and the most that this is taken to be
@@ -111,7 +111,8 @@ def reach(person: Person, hand: Candidate, spacing: float = 0.0) -> float:
     """The cost of this being that person's hand. `spacing` is the pixels to their neighbour."""
     if person.has_face:
         cost = reach_from_face(person, hand) * (_OWNED if hand.owners == {person.number} else 1)
-        return cost + _DISOWNED * (person.number in hand.strangers)
+        anothers = bool(hand.owners) and person.number not in hand.owners
+        return cost + (_DISOWNED if person.number in hand.strangers else _ANOTHERS * anothers)
     palm = person.size * PALM_IN_FACES
     room = min(max(spacing, _PLACES_APART[0] * palm), _PLACES_APART[1] * palm)
     across, down = (a - b for a, b in zip(hand.arm, person.place, strict=True))

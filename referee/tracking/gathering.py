@@ -74,49 +74,54 @@ class Gathering:
         ]
 
     def questions(
-        self, ownership: Ownership, asked: Collection[int], short: bool
+        self, ownership: Ownership, players: Collection[int], short: bool
     ) -> list[tuple[Person, Candidate]]:
-        """Where the geometry is too close to call for the hands of the people in `asked`.
+        """Where the geometry is too close to call for a hand that may be one of these players'.
 
-        While the players are `short` of a hand, one that nobody throws with may be theirs.
+        While they are `short` of a hand, it may be any that is within reach.
         """
         holders = {hand: self.people[n] for n, hand in ownership.pairs.items()}
         faces, questions = [p for p in self.people if p.has_face and not p.hidden], []
         for n, hand in enumerate(self.hands):
-            holder = holders.get(n)
             if hand.lost or evidence.worth(hand, self._upright) < RAISED:
                 continue
             reaches = {person: evidence.reach_from_face(person, hand) for person in faces}
-            near = [person for person, reach in reaches.items() if reach < _WITHIN_REACH]
+            near, holder = [p for p in faces if reaches[p] < _WITHIN_REACH], holders.get(n)
+            matters = holder.number in players if holder else short
             if holder in reaches:
+                # Someone behind the row is nearest to the hands in the gap where they stand.
+                watched = any(reaches[p] < _BEYOND_FACE and p.number not in players for p in near)
                 limit = reaches[holder] + _CONTESTED
-                near = [person for person in near if reaches[person] < limit]
-                close = len(near) > 1 or limit > NOBODYS
-                matters = close and any(person.number in asked for person in near)
-            else:  # a second hand, or that of someone whose face is not seen
-                matters = holder.number in asked if holder else short
+                near = [
+                    p for p in near if reaches[p] < max(limit, _BEYOND_FACE * (short or watched))
+                ]
+                matters = (len(near) > 1 or limit > NOBODYS) and any(
+                    p.number in players for p in near
+                )
             questions += [(person, hand) for person in near if matters]
         return questions
 
     def _unexplained(self, too_few: bool) -> Person | None:
-        taken, numbers = self.ownership.pairs.values(), {person.number for person in self.people}
-        free = [h for n, h in enumerate(self.hands) if n not in taken and -h.number not in numbers]
-        worths = {
-            hand: evidence.worth(hand, self._upright) for hand in free if too_few or not hand.lost
-        }
+        pairs, numbers = self.ownership.pairs, {person.number for person in self.people}
+        free = [h for n, h in enumerate(self.hands) if n not in pairs.values()]
+        free = [h for h in free if -h.number not in numbers and (too_few or not h.lost)]
+        worths = {hand: evidence.worth(hand, self._upright) for hand in free}
         for hand in sorted(worths, key=worths.__getitem__, reverse=True):
             beside = _BESIDE_ARM if too_few and worths[hand] >= THROWN else _BEYOND_ARM
-            if worths[hand] >= RAISED and all(_is_beyond(p, hand, beside) for p in self.people):
+            beyond = (_is_beyond(p, hand, beside, n in pairs) for n, p in enumerate(self.people))
+            if worths[hand] >= RAISED and all(beyond):
                 return _arm(hand, self._situation.now, -hand.number)
         return None
 
 
-def _is_beyond(person: Person, hand: Candidate, beside: float) -> bool:
+def _is_beyond(person: Person, hand: Candidate, beside: float, has_another: bool) -> bool:
+    """The pose network's word alone never parts a person from the only hand near them."""
     if not person.has_face:
         return evidence.reach(person, hand) >= beside
-    if person.number in hand.owners | hand.strangers:
-        return person.number in hand.strangers
-    return evidence.reach_from_face(person, hand) >= _BEYOND_FACE
+    far = evidence.reach_from_face(person, hand) >= _BEYOND_FACE
+    return person.number not in hand.owners and (
+        far or (has_another and person.number in hand.strangers)
+    )
 
 
 def _arm(hand: Candidate, since: float, number: int) -> Person:

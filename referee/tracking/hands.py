@@ -27,6 +27,7 @@ _REJECTED = 0.5  # seconds for which a weak palm that proved to be no hand is le
 _STRONG_PALM = 0.6  # score: real palms nearly all reach it, and most furniture does not
 _BLANK = 3.0  # grey levels of contrast, below which a crop is not worth a search
 _WAITED = 4.0  # seconds: the longest countdown is about this long
+_UNMISTAKABLE = 0.985  # presence that needs no word from the palm network
 _PLAINLY = 0.9  # odds
 _PROVEN = 3  # sightings after which a weak palm's hand is believed, if it is plainly present
 
@@ -76,9 +77,11 @@ class Track:
 
     @property
     def is_certain(self) -> bool:
-        """Whether both networks agree that it is a hand, or one keeps saying so as it moves."""
+        """Whether both networks agree that it is a hand, or one is sure or keeps saying so."""
         proven = len(self.sightings) >= _PROVEN and self.stroke > STROKE_MOTION
-        return self.presence > CERTAIN and (self.palm_score > _STRONG_PALM or proven)
+        return self.presence > (
+            CERTAIN if self.palm_score > _STRONG_PALM or proven else _UNMISTAKABLE
+        )
 
     def after(self, earlier: "Track") -> "Track":
         """The two as one, if this may be where the `earlier` hand went."""

@@ -10,6 +10,7 @@ from referee.tracking.matching import best_pairs
 NOBODYS = 4.0  # the reach at which a hand is as likely to be that of someone unseen
 CLOSE = 1.0  # log odds: an answer that leads by less is in doubt
 _TRESPASS = 2.0  # a wrong call costs more than a rethrow, so a nearer owner counts double
+_DOUBTFUL, _TOO_FAR = 1.6, 3.5  # the lead of another in reach: for doubt, and for no claim at all
 
 
 class Doubt(Enum):
@@ -37,17 +38,15 @@ class Ownership:
     def __init__(self, claimants: Sequence[Claimant], hands: Sequence[Candidate]) -> None:
         self._claimants, self._hands = claimants, hands
         nearest = [min([NOBODYS, *(c.reaches[n] for c in claimants)]) for n in range(len(hands))]
-        self._own = [
-            [r == least for r, least in zip(c.reaches, nearest, strict=True)] for c in claimants
+        self._trespass = [
+            [r - least for r, least in zip(c.reaches, nearest, strict=True)] for c in claimants
         ]
         self.gains = [
             [
-                worth - _TRESPASS * (reach - least) - claimant.handicap
-                for worth, reach, least in zip(
-                    claimant.worths, claimant.reaches, nearest, strict=True
-                )
+                worth - max(_TRESPASS, worth / _TOO_FAR) * trespass - claimant.handicap
+                for worth, trespass in zip(claimant.worths, row, strict=True)
             ]
-            for claimant in claimants
+            for claimant, row in zip(claimants, self._trespass, strict=True)
         ]
         self.pairs = best_pairs(self.gains)
 
@@ -67,15 +66,14 @@ class Ownership:
         for n, hand in enumerate(self._hands):
             without[claimant][n] *= hand.figure is not self._hands[chosen].figure
         other = best_pairs(without)
-        if self._total(self.pairs) - self._total(other) >= CLOSE:
+        trespass = self._trespass[claimant]
+        if trespass[chosen] < _DOUBTFUL and self._total(self.pairs) - self._total(other) >= CLOSE:
             return None
         taker = next((c for c, n in other.items() if n == chosen), None)
+        instead = other.get(claimant)
         if taker is not None:
             return Doubt.NEIGHBOURS if taker in players else Doubt.WHOSE
-        instead = other.get(claimant)
-        if not self._own[claimant][chosen] or (
-            instead is not None and not self._own[claimant][instead]
-        ):
+        if trespass[chosen] or (instead is not None and trespass[instead]):
             return Doubt.WHOSE
         if instead is None:
             return Doubt.RESTING

@@ -59,8 +59,6 @@ class PeopleSeats(Seats):
             if search:
                 regions.append(region_of(draft.people[name], sweep))
         regions += self._regions_beyond(gathering, draft, hands, situation)
-        # Until the names are bound, anyone's hand may decide who plays.
-        asked = playing if self._bound else [person.number for person in gathering.people]
         return Seating(
             hands,
             doubts,
@@ -70,7 +68,7 @@ class PeopleSeats(Seats):
             gathering.arms(ownership),
             [situation.hands[n] for row, n in ownership.pairs.items() if row not in rows],
             frozenset(number for number, worth in gathering.worths.items() if worth >= RAISED),
-            gathering.questions(ownership, asked, len(hands) < len(in_play)),
+            gathering.questions(ownership, playing, len(hands) < len(in_play) or bool(doubts)),
         )
 
     def settle(self, seating: Seating, situation: Situation) -> None:

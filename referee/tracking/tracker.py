@@ -29,6 +29,7 @@ _LIZARD = 0.3  # of a figure: a relaxed hand often reads as one
 _POSE_LASTS = 1.5  # seconds between rounds for which the pose network's word stands
 _AT_THE_WRIST, _FAR_FROM_IT = 0.65, 1.0  # face widths; 19 real hands in 20 are within 0.67
 _ON_TOP = 1.3, (0.2, 1.6)  # palms sideways, and upward, from a hand to one that lies on it
+_FLAT = 0.8  # radians from upright, for a palm that is held under a fist
 _HARDER = 1.15  # times the motion at the palm underneath
 
 
@@ -217,4 +218,5 @@ class Tracker:
 def _lies_on(upper: Candidate, lower: Candidate) -> bool:
     across, down = ((a - b) / lower.palm for a, b in zip(lower.centre, upper.centre, strict=True))
     harder = not upper.lost and upper.stroke > max(STROKE_MOTION, _HARDER * lower.stroke)
-    return harder and abs(across) < _ON_TOP[0] and _ON_TOP[1][0] < down < _ON_TOP[1][1]
+    flat = abs(lower.angle) > _FLAT
+    return harder and flat and abs(across) < _ON_TOP[0] and _ON_TOP[1][0] < down < _ON_TOP[1][1]

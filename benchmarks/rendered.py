@@ -1,0 +1,149 @@
+"""Whose throw is scored, in rendered scenes of people who move. No evidence about real hands.
+
+python -m benchmarks.rendered [SEEDS]
+"""
+
+import math
+import random
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+
+import referee
+from benchmarks.people import OUTCOMES
+from benchmarks.report import table
+from referee.rules.figures import FIVE, Figure
+from referee.synthetic.scene import Actor, Plan, Scene
+from referee.video.frames import Frame
+
+BEATS = (2.5, 8.5)
+_WALK = 4.4, 6.4  # seconds: between the rounds
+_PLAYERS, _SIZE, _GAP = 3, (1280, 720), 230  # the gap is in pixels, under three face widths
+
+
+@dataclass
+class Script:
+    """Three players throw twice. Everyone throws another figure, so that any mix-up shows."""
+
+    scene: Scene
+    rng: random.Random
+    walks: dict[Actor, tuple[float, float]] = field(default_factory=dict)
+    truth: list[list[Figure | None]] = field(default_factory=list)
+
+    @classmethod
+    def begin(cls, seed: int) -> "Script":
+        script = cls(Scene(_PLAYERS, _SIZE, seed), random.Random(seed))
+        script.truth = [script.rng.sample(FIVE, len(FIVE)) for _ in BEATS]
+        for n, actor in enumerate(script.scene.actors):
+            actor.x = 380 + n * _GAP
+            script.throws(actor, n)
+        return script
+
+    def throws(self, actor: Actor, number: int, first: int = 0) -> None:
+        rounds = list(zip(BEATS, self.truth, strict=True))[first:]
+        actor.plans = [Plan([b - 1.2, b - 0.6, b], figures[number]) for b, figures in rounds]
+
+    def idles(self, number: int) -> None:
+        """In the second round."""
+        actor = self.scene.actors[number]
+        actor.plans, actor.showing, self.truth[1][number] = actor.plans[:1], None, None
+
+    def onlooker(self, x: float, size: float = 1.0) -> Actor:
+        """Who throws in the second round."""
+        actor = self.scene.add_onlooker(x, size, self.rng.randrange(99))
+        self.throws(actor, _PLAYERS, first=1)
+        actor.showing = None
+        return actor
+
+    def walk(self, actor: Actor, to: float) -> None:
+        self.walks[actor] = actor.x, to
+
+    def frames(self, fps: float = 20) -> Iterator[Frame]:
+        for n in range(round((BEATS[-1] + 1.6) * fps)):
+            share = min(max((n / fps - _WALK[0]) / (_WALK[1] - _WALK[0]), 0), 1)
+            for actor, (start, end) in self.walks.items():
+                actor.x = start + (end - start) * (1 - math.cos(math.pi * share)) / 2
+            yield Frame(n / fps, self.scene.picture(n / fps))
+
+
+def swap(script: Script) -> None:
+    one, other = script.rng.sample(script.scene.actors, 2)
+    script.walk(one, other.x)
+    script.walk(other, one.x)
+
+
+def step_aside(script: Script) -> None:
+    """Everyone moves along by a whole place."""
+    for actor in script.scene.actors:
+        script.walk(actor, actor.x + _GAP)
+
+
+def onlooker_steps_in(script: Script) -> None:
+    script.walk(script.onlooker(1450), script.scene.actors[2].x + _GAP)
+    if script.rng.random() < 0.5:
+        script.idles(2)
+
+
+def onlooker_behind(script: Script) -> None:
+    number = script.rng.randrange(2)
+    script.onlooker(script.scene.actors[number].x + _GAP / 2, 0.65)
+    if script.rng.random() < 0.5:
+        script.idles(number)
+
+
+def reach_across(script: Script) -> None:
+    """The middle player throws in the gap before a neighbour."""
+    script.scene.actors[1].reach = script.rng.choice((-1, 1)) * script.rng.uniform(0.4, 0.6) * _GAP
+
+
+def second_hand(script: Script) -> None:
+    """The first player holds up their other hand, beside a neighbour who throws nothing."""
+    script.scene.actors[0].second = Figure.PAPER
+    script.idles(1)
+
+
+def masks(script: Script) -> None:
+    for actor in script.rng.sample(script.scene.actors, script.rng.randint(1, 3)):
+        actor.masked = True
+
+
+SCENES: tuple[Callable[[Script], None], ...] = (
+    swap,
+    step_aside,
+    onlooker_steps_in,
+    onlooker_behind,
+    reach_across,
+    second_hand,
+    masks,
+)
+
+
+def outcome(scene: Callable[[Script], None], seed: int) -> str:
+    """Of the second round, on the players' own beat. With an idle player, void for them is right."""
+    script, match = Script.begin(seed), referee.Match("ahyoheek", _PLAYERS, target=99)
+    scene(script)
+    list(referee.watch(((frame.time, frame.image) for frame in script.frames()), match))
+    result = "void"
+    for played in match.rounds:
+        second = played.time > _WALK[0]
+        truth = script.truth[second][:_PLAYERS]
+        right = list(played.throws.values()) == truth
+        if played.status == "scored" and not right:
+            return "miscalled"
+        result = "right" if right and second and len(played.faults) == truth.count(None) else "void"
+    return result
+
+
+def main() -> None:
+    seeds = range(int(sys.argv[1]) if sys.argv[1:] else 10)
+
+    def row(scene: Callable[[Script], None]) -> tuple[object, ...]:
+        counts = Counter(outcome(scene, seed) for seed in seeds)
+        return scene.__name__.replace("_", " "), *(counts[each] for each in OUTCOMES)
+
+    table(("scene", *OUTCOMES), map(row, SCENES))
+
+
+if __name__ == "__main__":
+    main()
