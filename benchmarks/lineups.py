@@ -21,7 +21,7 @@ from referee.video.motion import sampled
 from referee.vision.graphs import load_mediapipe
 
 SIZE, FPS = (1920, 1080), 30
-ROUND, THROW, _STROKE = 4.0, 2.9, 0.55  # seconds
+ROUND, THROW, _STROKE = 4.6, 3.4, 0.55  # seconds
 _WALK = 1.6  # seconds at the start of a round in which people go to their places
 _TRIES = 15
 _SMALLEST_HAND = 50  # pixels, as the manual advises
@@ -98,7 +98,7 @@ class CutOut:
         _paste(canvas, self._body, self._alpha, x - self._face[0], y - self._face[1])
 
     def draw_hand(self, canvas: np.ndarray, x: float, y: float, until_landing: float) -> None:
-        pumping = 0 < until_landing < 2 * _STROKE
+        pumping = 0 < until_landing < 3 * _STROKE
         phase = math.pi * until_landing / _STROKE * pumping
         blur = 1, 1 + round(0.1 * self.length * abs(math.cos(phase)) * pumping)
         layers = (cv2.blur(layer, blur) for layer in (self._image[self._part], self._oval))

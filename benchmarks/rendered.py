@@ -120,7 +120,7 @@ SCENES: tuple[Callable[[Script], None], ...] = (
 
 
 def outcome(scene: Callable[[Script], None], seed: int) -> str:
-    """Of the second round, on the players' own beat. With an idle player, void for them is right."""
+    """Of the second round, on their own beat. With an idle player, void for them is right."""
     script, match = Script.begin(seed), referee.Match("ahyoheek", _PLAYERS, target=99)
     scene(script)
     list(referee.watch(((frame.time, frame.image) for frame in script.frames()), match))

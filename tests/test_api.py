@@ -2,6 +2,7 @@
 
 import ast
 import doctest
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -68,21 +69,17 @@ def test_mistakes_are_input_errors():
         referee.register_game(referee.Match().game)
 
 
-@pytest.mark.parametrize(
-    ("package", "barred"),
-    [
-        ("rules", "numpy cv2 pygame vision judging match screen store cli"),
-        ("judging", "numpy cv2 pygame vision match screen store cli"),
-        ("vision", "pygame judging match screen store cli"),
-        ("match", "pygame screen store kiosk cli"),
-        ("store", "numpy cv2 pygame vision screen cli"),
-        ("kiosk", "pygame screen cli"),
-        ("cli", "pygame"),
-    ],
-)
-def test_imports_point_one_way(package, barred):
-    for path in (ROOT / "referee" / package).glob("*.py"):
-        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-            if isinstance(node, ast.Import | ast.ImportFrom):
-                name = getattr(node, "module", None) or node.names[0].name
-                assert name.removeprefix("referee.").split(".")[0] not in barred.split(), path
+def test_every_package_imports_only_what_the_architecture_page_allows():
+    page = (ROOT / "docs" / "architecture.md").read_text("utf-8")
+    rows = re.findall(r"(?m)^\| `(\w+)` \|[^|]*\|([^|]*)\|$", page)
+    allowed = {package: set(re.findall(r"`(\w+)`", uses)) for package, uses in rows}
+    assert set(allowed) == {path.parent.name for path in ROOT.glob("referee/*/__init__.py")}
+    order, libraries = list(allowed), {"numpy", "cv2", "pygame", "mediapipe"}
+    for package, uses in allowed.items():
+        assert uses - libraries <= set(order[: order.index(package)])
+        for path in (ROOT / "referee" / package).glob("*.py"):
+            for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+                if isinstance(node, ast.Import | ast.ImportFrom):
+                    name = getattr(node, "module", None) or node.names[0].name
+                    used = name.removeprefix("referee.").split(".")[0]
+                    assert used in {package, *uses} or used not in {*order, *libraries}, path

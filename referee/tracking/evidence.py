@@ -22,11 +22,13 @@ _HIGHER = 0.3  # for each face width: of two hands that are otherwise alike, the
 _UPPER_ARM = 5.5  # palms back from a hand: if that is out of the picture, it reaches in
 
 # What it costs to be someone's hand.
-_SIDEWAYS = 1.3  # face widths from the face to a hand or an elbow, for a cost of a half each
+_HAND_OUT, _ELBOW_OUT = 0.6, 0.9  # face widths from the face, on their own side
+_SIDEWAYS = 1.2  # face widths by which both spread round that
+_MISTAKEN = 0.04  # the least chance that a left hand is taken for a right one
 _FOREARM = 1.5  # face widths
 _ABOVE, _BELOW = -1.2, 5.8  # face widths beyond which an arm must stretch
 _SMALLER, _LARGER = 0.22, 0.55  # the spread of a palm's log size: held out, it only grows
-_OWNED, _DISOWNED, _ANOTHERS = 0.4, 3.5, 2.0  # the pose network's word: a factor, and two costs
+_OWNED, _DISOWNED, _ANOTHERS = 0.5, 2.5, 1.5  # the pose network's word: a factor, and two costs
 _WRIST_AND_BEYOND = 1.5  # palms back from a hand, to where a bare arm is said to be
 _NEXT_PLACE = 12.0  # for a bare arm that has moved as far as its neighbour is
 _PLACES_APART = 5.0, 12.0  # palms: the least and the most that this is taken to be
@@ -46,6 +48,7 @@ class Candidate:
     presence: float = 1.0
     stroke: float = 0.0  # the greatest motion share at its place during this throw
     changed: bool = False  # whether it has lately come to this place or taken this shape
+    right: float = 0.5  # the odds that it is a right hand, as the picture shows it
     certain: bool = True  # whether both networks took it for a hand
     idle: bool = False  # whether it never moved, where a throw would have had to
     lost: bool = False
@@ -97,14 +100,23 @@ def worth(hand: Candidate, body: Person | Box | None, usual: Point | None = None
 
 
 def reach_from_face(person: Person, hand: Candidate) -> float:
-    """By the geometry alone."""
+    """By the geometry alone.
+
+    Someone who faces the camera has their right hand on the picture's left, in a mirror too. That
+    settles a hand in the gap between two people. One that points sideways may be from any stance.
+    """
     (x, y), unit = person.place, person.size
     across, elbow = ((p[0] - x) / unit for p in (hand.centre, hand.back(_FOREARM * unit)))
+    right, upright = min(max(hand.right, _MISTAKEN), 1 - _MISTAKEN), math.cos(hand.angle) ** 2
+    sideways = min(
+        ((across - side * _HAND_OUT) ** 2 + (elbow - side * _ELBOW_OUT) ** 2) / _SIDEWAYS**2 / 2
+        - math.log(odds / max(right, 1 - right))
+        for side, odds in ((-upright, right), (upright, 1 - right))
+    )
     below = (hand.centre[1] - y) / unit
     size = math.log(hand.palm / unit / PALM_IN_FACES)
     stretch = max(_ABOVE - below, below - _BELOW, 0)
-    errors = across / _SIDEWAYS, elbow / _SIDEWAYS, size / (_LARGER if size > 0 else _SMALLER)
-    return sum(error**2 for error in errors) / 2 + stretch**2
+    return sideways + (size / (_LARGER if size > 0 else _SMALLER)) ** 2 / 2 + stretch**2
 
 
 def reach(person: Person, hand: Candidate, spacing: float = 0.0) -> float:

@@ -15,10 +15,11 @@ from referee.video.geometry import Box, Point
 _OUT_OF_SIGHT = 1.0  # log odds by which someone whose face is not seen owns a hand less
 _DISPLACED = 1.0  # face widths: someone unseen is no longer where another face is
 # Reaches beyond which a hand is no second hand: from a face, from a bare arm, and from a bare arm
-# for a hand that was thrown too. An arm's length costs 7, and 3.5 and 1.2 are 2.7 and 1.6 palms.
-_BEYOND_FACE, _BEYOND_ARM, _BESIDE_ARM = 7.0, 3.5, 1.2
+# for a hand that was thrown too. An arm's length costs 5, and 3.5 and 1.2 are 2.7 and 1.6 palms.
+_BEYOND_FACE, _BEYOND_ARM, _BESIDE_ARM = 5.0, 3.5, 1.2
+_SAME_SIDE = 0.8  # two hands that are each nine in ten of one side
 _CONTESTED = 2.0  # reach by which the nearest must lead for the pose network not to be asked
-_WITHIN_REACH = 14.0  # reach: nearly five face widths
+_WITHIN_REACH = 11.0  # reach: nearly five face widths
 _ROUND_A_FACE = Box(-3.2, -1.5, 6.4, 6.0)  # face widths
 _ROUND_AN_ARM = 5.5  # palms
 
@@ -108,20 +109,25 @@ class Gathering:
         worths = {hand: evidence.worth(hand, self._upright) for hand in free}
         for hand in sorted(worths, key=worths.__getitem__, reverse=True):
             beside = _BESIDE_ARM if too_few and worths[hand] >= THROWN else _BEYOND_ARM
-            beyond = (_is_beyond(p, hand, beside, n in pairs) for n, p in enumerate(self.people))
+            beyond = (
+                _is_beyond(p, self.ownership.throw(n)[0], hand, beside)
+                for n, p in enumerate(self.people)
+            )
             if worths[hand] >= RAISED and all(beyond):
                 return _arm(hand, self._situation.now, -hand.number)
         return None
 
 
-def _is_beyond(person: Person, hand: Candidate, beside: float, has_another: bool) -> bool:
-    """The pose network's word alone never parts a person from the only hand near them."""
+def _is_beyond(person: Person, own: Candidate | None, hand: Candidate, beside: float) -> bool:
+    """Whether it is no second hand of someone who has their `own`, or has none."""
     if not person.has_face:
         return evidence.reach(person, hand) >= beside
-    far = evidence.reach_from_face(person, hand) >= _BEYOND_FACE
-    return person.number not in hand.owners and (
-        far or (has_another and person.number in hand.strangers)
-    )
+    reach = evidence.reach_from_face(person, hand)
+    if own and reach >= _BEYOND_FACE / 2 and abs(own.right + hand.right - 1) > _SAME_SIDE:
+        return True  # nobody has two left hands
+    # The pose network's word alone never parts a person from the only hand near them.
+    disowned = own is not None and person.number in hand.strangers
+    return person.number not in hand.owners and (reach >= _BEYOND_FACE or disowned)
 
 
 def _arm(hand: Candidate, since: float, number: int) -> Person:

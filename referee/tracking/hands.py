@@ -65,6 +65,10 @@ class Track:
         return sum(hand.presence for _, hand in recent) / len(recent)
 
     @property
+    def right(self) -> float:
+        return sum(hand.fits[0].right for _, hand in self.sightings) / len(self.sightings)
+
+    @property
     def well_seen(self) -> bool:
         return any(hand.is_clear for _, hand in self.sightings)
 

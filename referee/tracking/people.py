@@ -18,7 +18,8 @@ _UNWATCHED = 1.0  # seconds between looks in which anyone may have gone anywhere
 _GROWTH = 0.25  # the usual change in a face's log size between looks
 _SAME_CLOTHES, _OTHER_CLOTHES = 0.15, 0.48  # distances; midway, one pair in ten is mistaken
 _FADE = 0.3  # the weight of one look in what is known of someone's clothes
-_IN_THE_WAY = 2.0  # face widths within which a neighbour may hide them
+_IN_THE_WAY, _CROSSING = 2.0, 0.7  # face widths within which another hides their chest, and face
+_STOPPED = 1.2  # face widths of error that it counts for
 _ARM = 2.6, 4.5  # face widths, sideways and down, from a face to where a bare arm was seen
 # Costs. Either the place or the clothes may be wrong for a match to be made, but not both.
 _MATCH, _ELSEWHERE, _UNLIKE, _UNKNOWN, _HIDDEN = 6.0, 4.0, 4.5, 2.1, 2.0
@@ -43,7 +44,7 @@ class Person:
     seen: float = 0.0  # and last
     hidden: bool = False  # whether the latest look missed them
     clothes: Clothes | None = None
-    velocity: Point = (0.0, 0.0)  # pixels a second
+    speed: float = 0.0  # pixels a second, to the right
 
     @property
     def head(self) -> Box:
@@ -88,8 +89,9 @@ class PeopleTracker:
         for n, person in enumerate(known):
             if n in pairs:
                 sighting = sightings[pairs[n]]
-                alone = sum(person.apart(other.place) < _IN_THE_WAY for other in sightings) < 2
-                self._people[person.number] = _moved(person, sighting, now, alone)
+                others = (_expected(p, now) for p in known if p.has_face and p is not person)
+                nearest = min((math.dist(at, sighting.place) for at in others), default=math.inf)
+                self._people[person.number] = _moved(person, sighting, now, nearest / person.size)
             elif person.has_face:
                 self._miss(person, now)
         for n, new in enumerate(sightings):
@@ -119,10 +121,9 @@ def _gain(person: Person, sighting: Sighting, now: float) -> float:
         fits = 0 < down < _ARM[1] and abs(grown) < 2
         return (1 - abs(across) / _ARM[0]) * fits
     away = now - person.seen
-    ahead = min(away, _MOMENTUM) * (person.hidden or away < _UNWATCHED)
-    x, y = (at + speed * ahead for at, speed in zip(person.place, person.velocity, strict=True))
     # They may also have stopped, which is a little less likely than walking on.
-    error = min(math.dist((x, y), sighting.place) / person.size, person.apart(sighting.place) + 0.5)
+    walked = math.dist(_expected(person, now), sighting.place) / person.size
+    error = min(walked, person.apart(sighting.place) + _STOPPED)
     place = (error / (_JITTER + _PACE * min(away, _UNWATCHED))) ** 2 + grown**2 / 2
     place = min(place, _ELSEWHERE) if away > _UNWATCHED else place
     unlike = unlikeness(person.clothes, sighting.clothes)
@@ -130,13 +131,22 @@ def _gain(person: Person, sighting: Sighting, now: float) -> float:
     return _MATCH - place - clothes - _HIDDEN * person.hidden
 
 
-def _moved(person: Person, sighting: Sighting, now: float, alone: bool) -> Person:
+def _expected(person: Person, now: float) -> Point:
+    away = now - person.seen
+    ahead = min(away, _MOMENTUM) * (person.hidden or away < _UNWATCHED)
+    return person.place[0] + person.speed * ahead, person.place[1]
+
+
+def _moved(person: Person, sighting: Sighting, now: float, nearest: float) -> Person:
+    """`nearest` is the face widths to anyone else. While two cross, little can be learned."""
     away, old, new = now - person.seen, person.clothes, sighting.clothes
-    velocity = 0.0, 0.0
+    speed = 0.0
     if person.has_face and 0 < away <= _UNWATCHED:
-        velocity = (sighting.place[0] - person.place[0]) / away, 0.0
+        speed = (
+            (sighting.place[0] - person.place[0]) / away if nearest > _CROSSING else person.speed
+        )
     if old and new:
-        weight = _FADE * alone
+        weight = _FADE * (nearest > _IN_THE_WAY)
         new = tuple(a + weight * (b - a) for a, b in zip(old, new, strict=True))
     place, size = sighting.place, sighting.size
-    return Person(person.number, place, size, True, person.since, now, False, new or old, velocity)
+    return Person(person.number, place, size, True, person.since, now, False, new or old, speed)

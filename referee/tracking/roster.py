@@ -24,7 +24,7 @@ _ALIKE = 0.5
 class Draft:
     people: dict[str, Person]
     decided: bool
-    crowded: bool = False  # whether more hands are up than there are names
+    crowded: bool = False  # whether every name has a hand up, and it could yet be someone else's
 
 
 def draft(
@@ -55,7 +55,7 @@ def draft(
     return Draft(
         {seated[seat]: chosen[n] for n, seat in pairs.items()},
         decided=len(chosen) == len(seated) and not rivals,
-        crowded=any(person.number in worths for person in rivals),
+        crowded=bool(rivals) and all(person.number in worths for person in chosen),
     )
 
 

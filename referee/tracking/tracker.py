@@ -161,6 +161,7 @@ class Tracker:
                 track.presence,
                 stroke,
                 changed,
+                right=track.right,
                 certain=track.is_certain,
                 idle=since is not None and not changed,
                 lost=track.lost,
@@ -203,7 +204,10 @@ class Tracker:
         """Whether each hand is at the end of that person's arm; None if that is not clear."""
 
         def hands_of(person: Person) -> list[Point]:
-            return self.reader.hand_places(frame.image, Face(person.place, person.size), again)
+            others = (p for p in self.people.people if p.has_face and not p.hidden)
+            neighbours = [Face(p.place, p.size) for p in others if p.number != person.number]
+            face = Face(person.place, person.size)
+            return self.reader.hand_places(frame.image, face, neighbours, again)
 
         people = list(dict.fromkeys(person for person, _ in questions))
         places = dict(zip(people, self.reader.each(hands_of, people), strict=True))

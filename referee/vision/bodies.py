@@ -1,5 +1,6 @@
 """Where faces and wrists are. A face is only ever a box: nothing here could tell two apart."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -12,7 +13,9 @@ from referee.vision.networks import Networks
 
 # The pose network wants the hips in the middle of a crop that holds the whole body.
 _HIPS_BELOW, _BODY = 3.8, 11.5  # face widths
-_LARGER = 1.2
+_LARGER = 1.2  # for a second opinion
+_TORSO, _OWN_ROOM = 1.1, 1.6  # face widths each way: painted over of a neighbour, and never
+_GREY = 128, 128, 128
 _NOSE, _WRISTS, _KNUCKLES = 0, (15, 16), (19, 20)
 _OWN_NOSE = 0.6  # face widths: a nose further off means that it fitted a neighbour
 
@@ -33,7 +36,9 @@ def faces(networks: Networks, picture: Image, crop: Crop) -> list[Face]:
     return found
 
 
-def hand_places(networks: Networks, picture: Image, face: Face, again: bool) -> list[Point]:
+def hand_places(
+    networks: Networks, picture: Image, face: Face, neighbours: Sequence[Face], again: bool
+) -> list[Point]:
     """Where the pose network puts the hands of the body under a face; nowhere if it sees none.
 
     Asked `again`, it sees another crop, and so makes other mistakes.
@@ -41,7 +46,16 @@ def hand_places(networks: Networks, picture: Image, face: Face, again: bool) -> 
     (x, y), side = face.centre, networks.pose.side
     unit = face.width * (_LARGER if again else 1)
     crop = Crop(x, y + _HIPS_BELOW * unit, _BODY * unit, mirrored=again)
-    joints, presence = networks.pose(levelled(crop.cut(picture, side, cv2.BORDER_CONSTANT)))
+    cut = levelled(crop.cut(picture, side, cv2.BORDER_CONSTANT))
+    to_cut = cv2.invertAffineTransform(crop.matrix(side))
+    for other in neighbours:  # in a tight row, it would borrow their arms
+        across, top = other.centre[0], other.centre[1] - _TORSO * other.width
+        half = min(_TORSO * other.width, abs(across - x) - _OWN_ROOM * face.width)
+        if half > 0:
+            corners = to_cut @ [[across - half, across + half], [top, crop.y + crop.side], [1, 1]]
+            start, end = corners.T.astype(int).tolist()
+            cv2.rectangle(cut, start, end, _GREY, -1)
+    joints, presence = networks.pose(cut)
     points = crop.to_picture(joints.reshape(-1, 5), side)
     if presence[0] < 0.5 or np.linalg.norm(points[_NOSE] - face.centre) > _OWN_NOSE * face.width:
         return []

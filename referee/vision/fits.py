@@ -30,6 +30,7 @@ class LandmarkFit:
     presence: float  # the network's belief that there is a hand at all
     world: Floats  # 21 x 3, in metres
     appearance: Floats  # the network's last layer: what it saw, before it was cut down to joints
+    right: float  # the odds that it is a right hand, as the picture shows it
 
     @cached_property
     def points(self) -> Floats:
@@ -113,6 +114,7 @@ def levelled(crop: Image) -> Image:
 
 
 def fit_once(networks: Networks, picture: Image, crop: Crop) -> LandmarkFit:
-    local, presence, world, appearance = networks.landmarks(brightened(crop.cut(picture, SIDE)))
+    cut = brightened(crop.cut(picture, SIDE))
+    local, presence, world, appearance, (right,) = networks.landmarks(cut)
     joints = local.reshape(21, 3), float(presence[0]), world.reshape(21, 3)
-    return LandmarkFit(crop, *joints, appearance)
+    return LandmarkFit(crop, *joints, appearance, float(1 - right if crop.mirrored else right))

@@ -44,8 +44,8 @@ class Networks(ExitStack):
         palms = weights("palm_detection/palm_detection_full.tflite")
         self.palms = Detector(palms, 192, 0, (8, 16, 16, 16), 2, 7, _LEAST_PALM_SCORE)
         self.callback(self.palms.close)
-        # Gives points, presence, world points and appearance.
-        self.landmarks = Regressor(_landmarks_with_appearance(), SIDE, 4)
+        # Gives points, presence, world points, appearance and handedness.
+        self.landmarks = Regressor(_landmarks_with_appearance(), SIDE, 5)
         self.callback(self.landmarks.close)
 
     @cached_property

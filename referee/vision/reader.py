@@ -85,9 +85,11 @@ class Reader:
         with self._networks() as networks:
             return bodies.faces(networks, picture, crop)
 
-    def hand_places(self, picture: Image, face: Face, again: bool = False) -> list[Point]:
+    def hand_places(
+        self, picture: Image, face: Face, neighbours: Sequence[Face], again: bool
+    ) -> list[Point]:
         with self._networks() as networks:
-            return bodies.hand_places(networks, picture, face, again)
+            return bodies.hand_places(networks, picture, face, neighbours, again)
 
     def photo(self, picture: Image) -> list[Hand]:
         """Every hand in a still picture, largest first, with as many fits as each needs."""

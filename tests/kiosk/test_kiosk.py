@@ -130,3 +130,44 @@ def test_the_log_stays_small(folder):
     for _ in range(300):
         log.error("x" * 10_000)
     assert sum(path.stat().st_size for path in folder.iterdir()) <= 2**20
+
+
+def test_a_guest_joins_once_with_both_hands_up_and_a_slow_machine_drops_nobody(visit):
+    party = Party([3], fps=15)
+
+    def slowly(frame):
+        for actor in party.scene.actors:
+            actor.second = Figure.PAPER if party.states[-1:] == [State.JOIN] else None
+
+    frames = party.frames
+    party.frames = lambda: (
+        frame
+        for n, frame in enumerate(frames())
+        if party.states[-1:] != [State.JOIN] or n % 24 == 0  # a look every 1.6 s
+    )
+    (record,) = visit(party, slowly, game=Figure.SCISSORS)
+    assert len(record["players"]) == 3
+
+
+def test_a_bystander_gets_no_label_and_no_vote_and_a_rematch_has_who_is_left(visit):
+    party, labels = party_of(2), set()
+    party.picks = {State.GAME: Figure.ROCK, State.AGAIN: Figure.ROCK}
+    bystanders = []
+
+    def meddle(frame):
+        view, scene = party.stage.view, party.scene
+        if party.states[-1:] == [State.GAME] and not bystanders:
+            bystanders.extend(scene.add_onlooker(x, seed=x) for x in (70, 640, 1210))
+        for actor in bystanders:
+            actor.showing, actor.present = Figure.PAPER, party.states[-1] is State.GAME
+        if isinstance(view, KioskView) and view.state is State.GAME:
+            labels.add(len(view.markers))
+        if party.tally["finished"]:
+            scene.actors[0].present = False
+            party.picks[State.AGAIN] = (
+                Figure.ROCK if party.tally["finished"] < 2 else Figure.SCISSORS
+            )
+
+    first, second = visit(party, meddle)
+    assert (first["game"], max(labels)) == ("classic", 2)
+    assert second["players"] == [first["players"][1], "Computer"]

@@ -1,0 +1,59 @@
+"""People and hands as plain values, put through the people tracker and the seats."""
+
+import itertools
+import math
+from dataclasses import replace
+
+from referee import Figure
+from referee.tracking.evidence import Candidate
+from referee.tracking.layouts import Layout
+from referee.tracking.people import PeopleTracker, Sighting
+from referee.tracking.row import seats_for
+from referee.tracking.seats import Situation
+from referee.video.geometry import Box
+
+PICTURE, FACE, PALM, EYES = Box(0, 0, 2400, 1080), 100, 53, 300
+RED, BLUE, GREEN, BLACK = (4.5, 1, 0), (4.5, -0.5, 1), (4.5, -1, -1), (3.4, 0, 0)
+_numbers = itertools.count(1)
+
+
+def face(x, clothes=BLACK, size=FACE):
+    return Sighting((x, EYES), size, clothes)
+
+
+def shown(x, figure, y=EYES + 150, **evidence):
+    """A hand that is held up, and still."""
+    return Candidate(next(_numbers), (x, y), PALM, figure=Figure(figure), **evidence)
+
+
+def thrown(x, figure, **evidence):
+    return shown(x, figure, **{"stroke": 0.6, "changed": True} | evidence)
+
+
+def hanging(x, **evidence):
+    return shown(x, "paper", y=EYES + 470, angle=math.pi, **evidence)
+
+
+class Room:
+    def __init__(self, names="ABC", seats="auto"):
+        self.seats = seats_for(Layout.parse(seats), names)
+        self.people, self.now, self.in_play = PeopleTracker(), 0.0, list(names)
+
+    def look(self, faces, seconds=0.3):
+        for _ in range(round(seconds / 0.3)):
+            self.now += 0.3
+            self.people.see_faces(faces, self.now)
+
+    def seat(self, faces, hands, throwing=True):
+        """Each player's figure, or the name of the doubt about it."""
+        self.look(faces)
+        situation = Situation(self.people.people, hands, self.in_play, PICTURE, self.now, throwing)
+        self.seating = seating = self.seats.choose(situation)
+        self.seats.settle(seating, replace(situation, people=()))
+        self.people.kept = {person.number for person in self.seats.named(()).values()}
+        self.people.see_arms(seating.arms, self.now)
+        figures = {name: hand.figure for name, hand in seating.hands.items()}
+        return figures | {name: doubt.name for name, doubt in seating.doubts.items()}
+
+    def wait(self, faces, hands, seconds):
+        return [self.seat(faces, hands, throwing=False) for _ in range(round(seconds / 0.3))][-1]

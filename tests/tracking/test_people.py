@@ -1,0 +1,52 @@
+import math
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from referee.tracking.people import PeopleTracker
+from tests.tracking.room import BLACK, BLUE, GREEN, RED, face
+
+
+def walked(starts, ends, clothes, seconds=2.0):
+    """Where each of the first people is taken to be at the end. Earlier ones hide later ones."""
+    tracker, first = PeopleTracker(), []
+    for n in range(round((seconds + 2) / 0.3)):
+        share = (1 - math.cos(math.pi * min(max((0.3 * n - 0.6) / seconds, 0), 1))) / 2
+        at = [a + (b - a) * share for a, b in zip(starts, ends, strict=True)]
+        seen = [k for k, x in enumerate(at) if all(abs(x - other) > 70 for other in at[:k])]
+        tracker.see_faces([face(at[k], clothes[k]) for k in seen], 0.3 * n)
+        tracker.kept = first = first or [person.number for person in tracker.people]
+    places = {person.number: person.place[0] for person in tracker.people if not person.hidden}
+    return [places.get(number) for number in first]
+
+
+@given(st.permutations([400, 750, 1100]), st.floats(1.5, 3))
+def test_people_in_different_clothes_are_followed_wherever_they_go(ends, seconds):
+    assert walked([400, 750, 1100], ends, [RED, BLUE, GREEN], seconds) == pytest.approx(ends)
+
+
+@pytest.mark.parametrize("clothes", [BLACK, None])
+@pytest.mark.parametrize("ends", [(750, 400, 1100), (750, 1100, 1450), (500, 750, 1000)])
+def test_people_who_look_alike_swap_step_aside_and_close_ranks(clothes, ends):
+    assert walked([400, 750, 1100], ends, [clothes] * 3) == pytest.approx(ends)
+
+
+def test_after_a_gap_clothes_show_a_swap_and_otherwise_names_stay_with_places():
+    tracker = PeopleTracker()
+    tracker.see_faces([face(400, RED), face(800, BLUE)], 0)
+    tracker.see_faces([face(400, BLUE), face(800, RED)], 5)
+    assert [person.place[0] for person in tracker.people] == [800, 400]
+    assert not tracker.replaced
+    tracker.see_faces([face(400, GREEN), face(800, BLACK)], 10)
+    assert [person.place[0] for person in tracker.people] == [800, 400]
+    assert tracker.replaced
+
+
+def test_onlookers_who_leave_are_forgotten_and_players_are_not():
+    tracker = PeopleTracker()
+    tracker.see_faces([face(400), face(800)], 0)
+    tracker.kept = [tracker.people[0].number]
+    for n in range(1, 20):
+        tracker.see_faces([], 0.3 * n)
+    assert [(person.place[0], person.hidden) for person in tracker.people] == [(400, True)]

@@ -1,0 +1,72 @@
+"""People who move, from rendered pixels to the verdict."""
+
+import itertools
+from dataclasses import replace
+
+import pytest
+
+from benchmarks import rendered
+from referee import Figure, Match
+from referee.match.stage import Phase
+from referee.synthetic.scene import Scene
+from referee.tracking.hands import HandTracker
+from referee.video.buffer import FrameBuffer
+from tests.scenes import Game, faults, figures, scripted, watched
+
+
+@pytest.mark.parametrize("scene", rendered.SCENES)
+def test_everyone_keeps_their_own_throw(scene):
+    assert rendered.outcome(scene, seed=0) == "right"
+
+
+def test_a_print_on_a_shirt_throws_nothing(reader):
+    scene = scripted({2.5: "paper rock", 7.0: "rock rock"}, (960, 540))
+    wearer = scene.actors[1]
+    wearer.plans, wearer.showing = [], None
+
+    def frames():
+        for frame in scene.frames(8.5, 20):
+            wearer.sprite(Figure.PAPER).paste(frame.image, wearer.x + frame.time, wearer.y)
+            yield frame
+
+    assert [faults(played) for played in watched(reader, frames(), 2)] == [
+        {"Player 2": "missing"}
+    ] * 2
+
+
+def test_a_cut_binds_the_names_afresh_from_the_left(reader):
+    before = scripted({2.0: "rock paper"}, (960, 540), seed=1)
+    after = scripted({5.5: "scissors spock"}, (960, 540), seed=2)
+    before.actors[0].x, before.actors[1].x = 450, 750
+    after.actors[0].x, after.actors[1].x = 150, 450
+    later = (f for f in after.frames(6.5, 15) if f.time >= 3.5)
+    upside_down = (replace(f, image=f.image // 2 + f.image[::-1, :1] // 4) for f in later)
+    rounds = watched(reader, itertools.chain(before.frames(3.5, 15), upside_down), 2, [2.0, 5.5])
+    assert [figures(played) for played in rounds] == ["rock paper", "scissors spock"]
+
+
+def test_live_the_round_waits_until_only_the_players_hold_a_hand_up(reader):
+    game, views = Game(reader, Match("rpsls", ["Sam", "Julie"], target=1), seed=1), []
+    onlooker = game.scene.add_onlooker(480)
+
+    def each_frame(frame):
+        views.append(game.stage.view)
+        onlooker.showing = None if 3 < frame.time < 5 else Figure.SPOCK
+
+    game.buffer.taps.append(each_frame)
+    match = game.run()
+    assert [dict(played.throws) for played in match.rounds] == game.truth
+    assert match.rounds[0].time > 5
+    assert any("Onlookers, hands down" in view.advice for view in views if view)
+    counting = next(view for view in views if view and view.phase is Phase.COUNTDOWN)
+    heads = [counting.heads[name].centre[0] for name in ("Sam", "Julie")]
+    assert heads == pytest.approx([240, 720], abs=15)
+
+
+def test_the_mirror_shows_no_hand_where_there_is_none(reader):
+    scene = Scene(3, (960, 540))
+    for actor in scene.actors:
+        actor.showing = None
+    buffer = FrameBuffer(scene.frames(4, 10))
+    tracker = HandTracker(reader, buffer)
+    assert not any(tracker.look(buffer.at(n / 10)) for n in range(35))

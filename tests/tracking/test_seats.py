@@ -1,0 +1,204 @@
+"""Whose hand is whose, with no picture and no network."""
+
+import math
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from referee import Figure
+from tests.tracking.room import BLUE, EYES, GREEN, PALM, RED, Room, face, hanging, shown, thrown
+
+ROW = [face(600, RED), face(1000, BLUE), face(1400, GREEN)]
+ALL = {"A": "rock", "B": "paper", "C": "scissors"}
+
+
+def throws(*places):
+    return [thrown(x, figure) for x, figure in zip(places, ALL.values(), strict=True) if x]
+
+
+def without(name):
+    return {other: figure for other, figure in ALL.items() if other != name}
+
+
+@pytest.fixture
+def room():
+    """After a first round."""
+    room = Room()
+    assert room.seat(ROW, throws(600, 1000, 1400)) == ALL
+    return room
+
+
+def test_names_are_given_from_the_left_whatever_was_found_first():
+    assert Room().seat(ROW[::-1], throws(600, 1000, 1400)[::-1]) == ALL
+
+
+@pytest.mark.parametrize("x", [200, 1800])
+def test_an_onlooker_who_steps_in_takes_no_seat(room, x):
+    crowd, extra = [*ROW, face(x)], thrown(x, "spock")
+    assert room.seat(crowd, [*throws(600, 1000, 1400), extra]) == ALL
+    assert room.seat(crowd, [*throws(600, 1000, None), extra]) == without("C")
+
+
+def test_an_onlooker_behind_the_row_takes_no_seat_even_in_the_first_round():
+    behind = replace(thrown(800, "spock"), palm=0.6 * PALM)
+    assert Room().seat([*ROW, face(800, size=60)], [*throws(600, 1000, 1400), behind]) == ALL
+
+
+def test_a_player_who_is_out_keeps_their_hand(room):
+    room.in_play = ["A", "C"]
+    assert room.seat(ROW, throws(600, 1000, None)) == {"A": "rock"}
+
+
+@pytest.mark.parametrize("gone", [False, True])
+def test_a_match_is_taken_up_with_a_player_out(gone):
+    room = Room()
+    room.in_play = ["A", "C"]
+    faces, hands = ROW[:: 1 + gone], throws(600, None if gone else 1000, 1400)
+    assert room.seat(faces, hands) == without("B")
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        hanging(1130),
+        hanging(1130, stroke=0.6, changed=True),  # just lowered
+        shown(1060, "paper", y=EYES + 370, angle=1.5),  # on the table
+        shown(1000, "paper", idle=True),  # a print on the shirt
+        thrown(750, "spock", right=0.02),  # the neighbour's left hand
+    ],
+)
+def test_nothing_stands_in_for_a_player_who_throws_nothing(room, other):
+    assert "B" not in room.seat(ROW, [*throws(600, None, 1400), other])
+    assert "B" not in Room().seat(ROW, [*throws(600, None, 1400), other])
+
+
+def test_a_still_early_shower_keeps_their_seat_and_a_throw_beats_a_drink(room):
+    hands = [shown(600, "rock"), hanging(730), *throws(None, 1000, 1400), shown(1500, "rock")]
+    assert room.seat(ROW, hands) == ALL
+
+
+def test_a_hand_in_the_gap_goes_to_the_side_that_it_is_from():
+    pair = [face(800), face(1120)]
+    assert Room("AB").seat(pair, [thrown(960, "rock", right=0.02)]) == {"A": "rock"}
+    assert Room("AB").seat(pair, [thrown(960, "rock", right=0.98)]) == {"B": "rock"}
+
+
+def test_real_doubt_is_reported_and_put_to_the_pose_network(room):
+    crowd, between = [*ROW, face(1760)], thrown(1580, "spock")
+    assert room.seat(crowd, [*throws(600, 1000, None), between])["C"] == "WHOSE"
+    asked = {person.place[0]: person.number for person, _ in room.seating.questions}
+    assert set(asked) == {1400, 1760}
+    own = replace(between, owners=frozenset([asked[1400]]), strangers=frozenset([asked[1760]]))
+    assert room.seat(crowd, [*throws(600, 1000, None), own])["C"] == "spock"
+
+
+def test_doubt_that_changes_no_call_voids_nothing(room):
+    hands = throws(None, 1000, 1400)
+    assert room.seat(ROW, [thrown(540, "rock"), thrown(660, "rock"), *hands]) == ALL
+    assert room.seat(ROW, [thrown(540, "rock"), thrown(660, "paper"), *hands])["A"] == "WHICH"
+
+
+def test_those_who_hold_a_hand_up_play_and_too_many_must_lower_theirs():
+    room, hands = Room("AB"), [shown(600, "rock"), shown(1400, "paper")]
+    assert set(room.seat(ROW, [*hands, thrown(1000, "rock")]).values()) == {"CROWDED"}
+    assert room.seat(ROW, [*hands, hanging(1130)]) == {"A": "rock", "B": "paper"}
+    assert room.seat(ROW, [hands[0], thrown(1000, "spock")]) == {"A": "rock"}
+
+
+def test_a_lost_player_gets_their_name_back_by_holding_a_hand_up(room):
+    room.wait(ROW[:2], [], 4)
+    back = [*ROW[:2], face(200, GREEN)]
+    room.wait(back, [], 1)
+    assert room.seating.people["C"].hidden
+    assert room.wait(back, [shown(200, "rock")], 0.3) == {"C": "rock"}
+
+
+def test_a_stranger_must_hold_a_hand_up_for_long_and_a_known_onlooker_never_can(room):
+    onlooker = face(1800)
+    room.look([*ROW, onlooker], 1)
+    assert room.wait([*ROW[:2], onlooker], [shown(1800, "rock")], 9) == {}
+    crowd, hand = [*ROW[:2], onlooker, face(200, RED)], shown(200, "rock")
+    assert room.wait(crowd, [hand], 3) == {}
+    assert room.seat(crowd, [thrown(200, "rock")]) == {}
+    assert room.wait(crowd, [hand], 6) == {"C": "rock"}
+
+
+def test_a_face_that_is_turned_away_keeps_its_hand(room):
+    room.look(ROW[:2], 6)
+    assert room.seat(ROW[:2], throws(600, 1000, 1400)) == ALL
+
+
+@pytest.mark.parametrize("faces", [[], ROW[:1], ROW[::2]])
+def test_players_without_faces_are_their_arms(faces):
+    room = Room()
+    assert room.seat(faces, [*throws(600, 1000, 1400), hanging(1130)]) == ALL
+    assert room.seat(faces, [*throws(640, None, 1360), thrown(1850, "spock")]) == without("B")
+    assert room.seat(ROW, throws(600, 1000, 1400)) == ALL
+
+
+def test_bare_arms_that_all_move_keep_their_order():
+    room = Room()
+    room.seat([], throws(200, 500, 800))
+    assert room.seat([], throws(1400, 1800, 2200)) == ALL
+
+
+def test_the_palm_under_a_fist_is_no_second_player():
+    fist = thrown(900, "rock", angle=1.5)
+    palm = shown(900, "paper", y=EYES + 200, angle=1.5, underneath=True)
+    assert Room("AB").seat([], [fist, palm]) == {"A": "rock"}
+
+
+def test_a_circle_is_seated_clockwise_from_the_top_and_hands_may_point_down():
+    def arm(turns, figure):
+        angle = math.tau * turns
+        x, y = 1200 + 200 * math.sin(angle), 540 - 200 * math.cos(angle)
+        return shown(x, figure, y, angle=math.remainder(angle + math.pi, math.tau))
+
+    room, hands = Room(seats="circle"), [arm(n / 3, f) for n, f in enumerate(ALL.values())]
+    assert room.seat([], hands[::-1]) == ALL
+    assert room.seat([], hands[1:]) == without("A")
+
+
+def test_a_grid_cell_owns_its_name():
+    room = Room(seats="1x3")
+    assert room.seat([], throws(400, 780, 2000)) == ALL
+    assert room.seat([], [*throws(400, None, 2000), shown(560, "spock")]) == without("B")
+
+
+figures = st.sampled_from(list(Figure))
+# Style, figure, and the hand's distance from the face on its own side, in pixels.
+parts = st.tuples(st.sampled_from([thrown, shown, None]), figures, st.integers(-150, 150))
+
+
+def hand_of(x, part, size=1.0):
+    style, figure, out = part
+    hand = style(x + out * size, figure, right=0.02 if out > 0 else 0.98) if style else hanging(x)
+    return replace(hand, palm=PALM * size, changed=True)
+
+
+def played(places, styles, extra_faces=(), extra_hands=(), order=list):
+    room, faces = Room("ABCD"[: len(places)]), [face(x) for x in places]
+    room.seat(faces, [thrown(x, "rock") for x in places])
+    room.look(faces, 1)
+    hands = [hand_of(x, part) for x, part in zip(places, styles, strict=True)]
+    return room.seat(order([*faces, *extra_faces]), order([*hands, *extra_hands]))
+
+
+@given(st.lists(parts, min_size=2, max_size=4), st.integers(320, 500), parts, st.data())
+def test_adding_an_onlooker_never_changes_a_scored_throw(styles, gap, part, data):
+    places = [600 + gap * n for n in range(len(styles))]
+    spots = [(places[0] - gap, 1), (places[-1] + gap, 1), *((x + gap / 2, 0.6) for x in places)]
+    x, size = data.draw(st.sampled_from(spots))
+    alone = played(places, styles)
+    watched = played(places, styles, [face(x, RED, 100 * size)], [hand_of(x, part, size)])
+    scored = {name: figure for name, figure in watched.items() if isinstance(figure, Figure)}
+    assert scored.items() <= alone.items()
+
+
+@given(st.lists(parts, min_size=2, max_size=4), st.integers(320, 500), st.randoms())
+def test_everyone_gets_their_own_throw_in_whatever_order_things_are_found(styles, gap, rng):
+    places = [600 + gap * n for n in range(len(styles))]
+    seated = played(places, styles, order=lambda items: rng.sample(items, len(items)))
+    assert seated == {"ABCD"[n]: figure for n, (style, figure, _) in enumerate(styles) if style}
