@@ -18,12 +18,14 @@ _PRESENCES = 0.65, 0.95
 _LOW_FACES, _HANGING_FACES = (2.6, 3.6), (3.5, 4.2)  # under the face; arms hang at 4.2 to 5.7
 _DOWNWARD = math.radians(100), math.radians(145)  # from straight up
 _FROM_USUAL = 1.5, 3.0  # palms from where the seat's last throw landed
+_FURTHER_BACK = 0.18, 0.42  # the share by which a face is smaller; a child's is 0.15
 _HIGHER = 0.3  # for each face width: of two hands that are otherwise alike, the higher plays
 _UPPER_ARM = 5.5  # palms back from a hand: if that is out of the picture, it reaches in
 
 # What it costs to be someone's hand.
 _HAND_OUT, _ELBOW_OUT = 0.6, 0.9  # face widths from the face, on their own side
 _SIDEWAYS = 1.2  # face widths by which both spread round that
+_SAME_SIDE = 0.8  # two hands that are each nine in ten of one side
 _MISTAKEN = 0.04  # the least chance that a left hand is taken for a right one
 _FOREARM = 1.5  # face widths
 _ABOVE, _BELOW = -1.2, 5.8  # face widths beyond which an arm must stretch
@@ -62,6 +64,10 @@ class Candidate:
         x, y = self.centre
         return x - pixels * math.sin(self.angle), y + pixels * math.cos(self.angle)
 
+    def is_from_the_side_of(self, other: "Candidate") -> bool:
+        """Whether both are left hands or both right, and so not one person's."""
+        return abs(self.right + other.right - 1) > _SAME_SIDE
+
     @property
     def arm(self) -> Point:
         return self.back(_WRIST_AND_BEYOND * self.palm)
@@ -99,6 +105,11 @@ def worth(hand: Candidate, body: Person | Box | None, usual: Point | None = None
     return total - hangs * down * elsewhere * (_LOW + _POINTS_DOWN * (1 - stroke))
 
 
+def behind(person: Person, row: float) -> float:
+    """From 0 for someone whose face is about as wide as the `row`'s, to 1 for one well behind."""
+    return ramp(1 - person.size / row, _FURTHER_BACK)
+
+
 def reach_from_face(person: Person, hand: Candidate) -> float:
     """By the geometry alone.
 
@@ -119,12 +130,14 @@ def reach_from_face(person: Person, hand: Candidate) -> float:
     return sideways + (size / (_LARGER if size > 0 else _SMALLER)) ** 2 / 2 + stretch**2
 
 
-def reach(person: Person, hand: Candidate, spacing: float = 0.0) -> float:
+def reach(person: Person, hand: Candidate, spacing: float = 0.0, onlooker: bool = False) -> float:
     """The cost of this being that person's hand. `spacing` is the pixels to their neighbour."""
     if person.has_face:
         cost = reach_from_face(person, hand) * (_OWNED if hand.owners == {person.number} else 1)
         anothers = bool(hand.owners) and person.number not in hand.owners
-        return cost + (_DISOWNED if person.number in hand.strangers else _ANOTHERS * anothers)
+        # Onlookers are often half hidden, so their pose alone never makes a hand a player's.
+        disowned = person.number in hand.strangers and (anothers or not onlooker)
+        return cost + (_DISOWNED if disowned else _ANOTHERS * anothers)
     palm = person.size * PALM_IN_FACES
     room = min(max(spacing, _PLACES_APART[0] * palm), _PLACES_APART[1] * palm)
     across, down = (a - b for a, b in zip(hand.arm, person.place, strict=True))

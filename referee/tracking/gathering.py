@@ -1,6 +1,7 @@
 """Everyone in view with their hands, before anyone has a name."""
 
 import math
+import statistics
 from collections.abc import Collection, Mapping
 from functools import cached_property
 
@@ -17,7 +18,7 @@ _DISPLACED = 1.0  # face widths: someone unseen is no longer where another face 
 # Reaches beyond which a hand is no second hand: from a face, from a bare arm, and from a bare arm
 # for a hand that was thrown too. An arm's length costs 5, and 3.5 and 1.2 are 2.7 and 1.6 palms.
 _BEYOND_FACE, _BEYOND_ARM, _BESIDE_ARM = 5.0, 3.5, 1.2
-_SAME_SIDE = 0.8  # two hands that are each nine in ten of one side
+_BEHIND = 2.0  # reach: before names are given, a hand is more likely the front row's
 _CONTESTED = 2.0  # reach by which the nearest must lead for the pose network not to be asked
 _WITHIN_REACH = 11.0  # reach: nearly five face widths
 _ROUND_A_FACE = Box(-3.2, -1.5, 6.4, 6.0)  # face widths
@@ -49,15 +50,18 @@ class Gathering:
     ) -> Ownership:
         """`players` are the numbers of those who are expected to throw; by default, all."""
         claimants = []
+        row = statistics.median_high([p.size for p in self.people if p.has_face] or [1.0])
         for person in self.people:
             others = (math.dist(person.place, p.place) for p in self.people if p is not person)
             spacing, last = min(others, default=math.inf), (usual or {}).get(person.number)
             body = person if person.has_face else self._upright
             handicap = _OUT_OF_SIGHT * (person.hidden and person.has_face)
-            handicap += NOT_IN_PLAY * (players is not None and person.number not in players)
-            reaches = [evidence.reach(person, hand, spacing) for hand in self.hands]
+            onlooker = players is not None and person.number not in players
+            handicap += NOT_IN_PLAY * onlooker
+            back = _BEHIND * evidence.behind(person, row) * (players is None and person.has_face)
+            reaches = [evidence.reach(person, h, spacing, onlooker) + back for h in self.hands]
             worths = [evidence.worth(hand, body, last) for hand in self.hands]
-            claimants.append(Claimant(reaches, worths, handicap))
+            claimants.append(Claimant(reaches, worths, handicap, onlooker and not person.has_face))
         return Ownership(claimants, self.hands)
 
     @cached_property
@@ -123,8 +127,8 @@ def _is_beyond(person: Person, own: Candidate | None, hand: Candidate, beside: f
     if not person.has_face:
         return evidence.reach(person, hand) >= beside
     reach = evidence.reach_from_face(person, hand)
-    if own and reach >= _BEYOND_FACE / 2 and abs(own.right + hand.right - 1) > _SAME_SIDE:
-        return True  # nobody has two left hands
+    if own and reach >= _BEYOND_FACE / 2 and own.is_from_the_side_of(hand):
+        return True
     # The pose network's word alone never parts a person from the only hand near them.
     disowned = own is not None and person.number in hand.strangers
     return person.number not in hand.owners and (reach >= _BEYOND_FACE or disowned)

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import Enum
 
-from referee.tracking.evidence import Candidate
+from referee.tracking.evidence import RAISED, Candidate
 from referee.tracking.matching import best_pairs
 
 NOBODYS = 4.0  # the reach at which a hand is as likely to be that of someone unseen
@@ -30,6 +30,7 @@ class Claimant:
     reaches: Sequence[float]
     worths: Sequence[float]
     handicap: float = 0.0  # how much less they are expected to throw than a player in view
+    supposed: bool = False  # whether nothing but one hand shows that there is such an onlooker
 
 
 class Ownership:
@@ -62,6 +63,8 @@ class Ownership:
             gains = self.gains[claimant]
             lost_to = (c for n, c in holders.items() if gains[n] > max(self.gains[c][n] - CLOSE, 0))
             return next((Doubt.NEIGHBOURS if c in players else Doubt.WHOSE for c in lost_to), None)
+        if self._has_twin(claimant, chosen):
+            return Doubt.WHOSE
         without = [list(row) for row in self.gains]
         for n, hand in enumerate(self._hands):
             without[claimant][n] *= hand.figure is not self._hands[chosen].figure
@@ -79,6 +82,21 @@ class Ownership:
             return Doubt.RESTING
         # A hand that has gone, and one that has come, are most likely one hand on its way.
         return None if self._hands[chosen].lost != self._hands[instead].lost else Doubt.WHICH
+
+    def _has_twin(self, claimant: int, chosen: int) -> bool:
+        """Whether another left hand, or right, has gone up within reach: one is then a stranger's."""
+        hand, own = self._hands[chosen], self._claimants[claimant]
+        explained = {n for c, n in self.pairs.items() if not self._claimants[c].supposed}
+        return any(
+            other.is_from_the_side_of(hand)
+            and other.figure not in (None, hand.figure)
+            and other.changed
+            and not other.lost
+            and n not in explained
+            and own.reaches[n] < NOBODYS + CLOSE
+            and own.worths[n] >= RAISED
+            for n, other in enumerate(self._hands)
+        )
 
     def _total(self, pairs: dict[int, int]) -> float:
         return sum(self.gains[claimant][hand] for claimant, hand in pairs.items())

@@ -4,7 +4,7 @@ import statistics
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from referee.tracking.evidence import RAISED, ramp
+from referee.tracking.evidence import RAISED, behind, ramp
 from referee.tracking.layouts import Layout
 from referee.tracking.matching import best_pairs
 from referee.tracking.ownership import CLOSE
@@ -13,7 +13,7 @@ from referee.video.geometry import Box
 
 # Log odds of being a player. A face's hand is up or not; a bare arm is only as good as its hand.
 _HAND_UP, _HAND_DOWN, _BARE_ARM, _ARM_WORTH = 4.0, 1.5, 2.0, 0.3
-_BEHIND, _SMALLER = 3.0, (0.18, 0.42)  # for a face that is this much smaller than the row's
+_BEHIND = 3.0
 # Seconds. Someone in the lost player's clothes gets the name at once. Where clothes cannot be
 # compared the player must have been gone a while, and other clothes take a deliberate hold.
 _HELD_UP, _GONE, _DELIBERATE = 1.5, 5.0, 5.0
@@ -63,7 +63,7 @@ def _odds(person: Person, worth: float | None, row: float) -> float:
     odds = _BARE_ARM + _ARM_WORTH * (worth or 0)
     if person.has_face:
         odds = _HAND_DOWN + (_HAND_UP - _HAND_DOWN) * ramp(worth or 0, (0, RAISED))
-    return odds - _BEHIND * ramp(1 - person.size / row, _SMALLER)
+    return odds - _BEHIND * behind(person, row)
 
 
 def returns(

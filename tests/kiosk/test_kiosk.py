@@ -1,5 +1,6 @@
 """Rendered guests at the kiosk, by hands alone."""
 
+import itertools
 from contextlib import closing, suppress
 from dataclasses import replace
 
@@ -22,6 +23,7 @@ def visit(reader, folder):
     def run(party, each_frame=lambda frame: None, game=Figure.PAPER):
         party.picks = {State.GAME: game, State.AGAIN: Figure.SCISSORS} | party.picks
         frames = (each_frame(frame) or frame for frame in party.frames())
+        frames = itertools.takewhile(lambda frame: frame.time < 200, frames)
         with closing(History(folder, pytest.fail)) as history:
             with suppress(Closed):
                 party.kiosk(reader, FrameBuffer(frames), folder, history).run()
@@ -164,9 +166,8 @@ def test_a_bystander_gets_no_label_and_no_vote_and_a_rematch_has_who_is_left(vis
             labels.add(len(view.markers))
         if party.tally["finished"]:
             scene.actors[0].present = False
-            party.picks[State.AGAIN] = (
-                Figure.ROCK if party.tally["finished"] < 2 else Figure.SCISSORS
-            )
+        if party.tally["finished"] == 2:
+            party.stage.closing.set()
 
     first, second = visit(party, meddle)
     assert (first["game"], max(labels)) == ("classic", 2)
