@@ -108,7 +108,7 @@ class Kiosk:
         """Without their `people`, the names go to those who hold a hand up, from the left."""
         self._guests = list(guests)
         self._table = self._table_for(PeopleSeats(Layout(), [g.name for g in guests], people))
-        self._menus.seat(self._table, guests)
+        self._menus.seat(self._table.seats, guests)
 
     def _attract(self) -> State:
         self._menus.open_floor()
@@ -116,7 +116,7 @@ class Kiosk:
         self._key = None
         best = leaderboard(careers(self._records()))
         leaders = [(career.name, career.wins) for career in best[:5] if career.wins]
-        for holdings in self._menus.looks(idle=True, anyone=True):
+        for holdings in self._menus.looks(anyone=True):
             held = [(h, (self._menus.now - h.steady_since) / _NOTICED) for h in holdings.values()]
             if any(share >= 1 for _, share in held):
                 break
@@ -292,7 +292,9 @@ class Kiosk:
 
     def _again(self) -> State:
         left = {played.left for played in self.match.rounds}
-        self._menus.seat(self._table, [guest for guest in self._guests if guest.name not in left])
+        self._menus.seat(
+            self._table.seats, [guest for guest in self._guests if guest.name not in left]
+        )
         choices = [Choice(Figure.ROCK, "Rematch"), Choice(Figure.SCISSORS, "We're done")]
         if self._menus.choose(State.AGAIN, "Play again?", choices) != 0:
             self._menus.tell(KioskView(State.GOODBYE, "Thanks for playing!"), 3)

@@ -11,9 +11,8 @@ from referee.kiosk.view import Choice, KioskView, Marker, State
 from referee.match.loop import TROUBLE_NOTICES
 from referee.match.stage import Closed, Stage
 from referee.rules.figures import FIVE, Figure
-from referee.tracking.rounds import RoundReader
 from referee.tracking.row import OpenFloor
-from referee.tracking.seats import Seating
+from referee.tracking.seats import Seating, Seats
 from referee.tracking.tracker import Tracker
 from referee.video.frames import Frame
 from referee.vision.hand import Hand
@@ -30,49 +29,53 @@ class Menus:
     def __init__(self, stage: Stage, tracker: Tracker, hold: float, patience: float) -> None:
         self._stage, self._tracker, self._hold, self._patience = stage, tracker, hold, patience
         self._holdings = Holdings()
-        self._table: RoundReader | None = None
         self._colours: dict[str, int] = {}
         self.now = 0.0
         self.floor, self.seating = OpenFloor(), Seating()
+        self._seats: Seats = self.floor
 
-    def seat(self, table: RoundReader, guests: Sequence[Guest]) -> None:
-        self._table, self._colours = table, {guest.name: guest.colour for guest in guests}
+    def seat(self, seats: Seats, guests: Sequence[Guest]) -> None:
+        self._seats, self._colours = seats, {guest.name: guest.colour for guest in guests}
         self._holdings.clear()
 
     def open_floor(self) -> None:
-        self._table, self._colours, self.floor = None, {}, OpenFloor()
+        self._seats = self.floor = OpenFloor()
+        self._colours = {}
         self._holdings.clear()
 
-    def looks(self, idle: bool = False, anyone: bool = False) -> Iterator[dict[str, Holding]]:
+    def looks(self, anyone: bool = False) -> Iterator[dict[str, Holding]]:
         """The raised hands, look after look, from the start of a new screen.
 
         Their keys are guests' names, or before that people's numbers. With `anyone`, it is not
         asked whose they are, which is cheaper.
         """
-        buffer, holdings, first = self._tracker.buffer, dict[str, Holding](), True
+        holdings, first = dict[str, Holding](), True
         while True:
-            self._stage.command()
-            resting = idle and not holdings
-            latest = buffer.latest.time if buffer.latest else 0.0
-            frame = buffer.at(max(self.now + (_IDLE_TICK if resting else _BUSY_TICK), latest))
-            if frame is None:
-                raise Closed
-            self.now = frame.time
-            if frame.trouble:
-                self._stage.view = KioskView(State.TROUBLE, TROUBLE_NOTICES[frame.trouble])
-                continue
+            frame = self._next_frame(_IDLE_TICK if anyone and not holdings else _BUSY_TICK)
             holdings = self._holdings.update(self._hands(frame, anyone), self.now)
             if first:
                 self._holdings.spend(self.now)
                 first = False
             yield holdings
 
+    def _next_frame(self, seconds: float) -> Frame:
+        """The frame so much later, or the latest. Camera trouble is shown, and waited out."""
+        buffer = self._tracker.buffer
+        while True:
+            self._stage.command()
+            frame = buffer.at(max(self.now + seconds, buffer.latest.time if buffer.latest else 0))
+            if frame is None:
+                raise Closed
+            self.now = frame.time
+            if not frame.trouble:
+                return frame
+            self._stage.view = KioskView(State.TROUBLE, TROUBLE_NOTICES[frame.trouble])
+
     def _hands(self, frame: Frame, anyone: bool) -> Mapping[str, Hand]:
         tracker = self._tracker
         if anyone:
             return {f"hand {n}": hand for n, hand in tracker.hands.look(frame).items()}
-        seats = self._table.seats if self._table else self.floor
-        self.seating = tracker.glance(frame, seats, list(self._colours))
+        self.seating = tracker.glance(frame, self._seats, list(self._colours))
         hands, doubted = tracker.in_view(self.seating, frame), self.seating.disputed
         return {key: hand for key, hand in hands.items() if key not in doubted}
 
@@ -106,12 +109,11 @@ class Menus:
         return None
 
     def tell(self, view: KioskView, seconds: float) -> None:
-        start = None
-        for _ in self.looks(idle=True):
-            start = self.now if start is None else start
+        """No hand is read meanwhile, but the guests are followed."""
+        start = self._next_frame(_BUSY_TICK).time
+        while self.now - start < seconds:
             self._stage.view = replace(view, timer=(self.now - start) / seconds)
-            if self.now - start >= seconds:
-                return
+            self._tracker.see_people(self._next_frame(_BUSY_TICK), self._seats)
 
     def teach(self, figure: Figure, how: str) -> None:
         """Show how a figure is made, until every guest has made it or has had time to try."""

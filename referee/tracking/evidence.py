@@ -4,8 +4,9 @@ import math
 from dataclasses import dataclass
 
 from referee.rules.figures import Figure
-from referee.tracking.people import PALM_IN_FACES, Person
+from referee.tracking.people import Person
 from referee.video.geometry import Box, Point
+from referee.vision.bodies import PALM_IN_FACES
 
 # What a hand is worth as a throw. Raised and still it has about 3, and thrown about 7.
 _IN_VIEW, _FIGURE, _CHANGED, _STROKE, _HELD = 1.5, 1.5, 1.5, 3.0, 3.0

@@ -8,10 +8,11 @@ from functools import cached_property
 from referee.tracking import evidence
 from referee.tracking.evidence import RAISED, THROWN, Candidate
 from referee.tracking.ownership import NOBODYS, Claimant, Ownership
-from referee.tracking.people import PALM_IN_FACES, Person
+from referee.tracking.people import Person
 from referee.tracking.search import Region
 from referee.tracking.seats import NOT_IN_PLAY, Situation
 from referee.video.geometry import Box, Point
+from referee.vision.bodies import PALM_IN_FACES
 
 _OUT_OF_SIGHT = 1.0  # log odds by which someone whose face is not seen owns a hand less
 _DISPLACED = 1.0  # face widths: someone unseen is no longer where another face is
@@ -21,7 +22,7 @@ _BEYOND_FACE, _BEYOND_ARM, _BESIDE_ARM = 5.0, 3.5, 1.2
 _BEHIND = 2.0  # reach: before names are given, a hand is more likely the front row's
 _CONTESTED = 2.0  # reach by which the nearest must lead for the pose network not to be asked
 _WITHIN_REACH = 11.0  # reach: nearly five face widths
-_ROUND_A_FACE = Box(-3.2, -1.5, 6.4, 6.0)  # face widths
+_ROUND_A_FACE = Box(-3.2, -2.1, 6.4, 6.4)  # face widths
 _ROUND_AN_ARM = 5.5  # palms
 
 

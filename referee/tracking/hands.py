@@ -160,7 +160,7 @@ class HandTracker:
 
     def search_movement(self, frame: Frame, regions: Sequence[Region]) -> None:
         frames = self._buffer.between(frame.time - _JUST_NOW, frame.time)
-        known, width = [hand.box for hand in self._clear_hands(frame)], frame.image.shape[1]
+        known, width = [track.hand.box for track in self._known(frame)], frame.image.shape[1]
         spots = ((r, self.plan.where_it_moved(r, frames, width, known)) for r in regions)
         self._search(frame, [(region, crop) for region, crops in spots for crop in crops])
 
@@ -202,8 +202,16 @@ class HandTracker:
                 if again and again.is_clear:
                     track.sightings[n] = time, again
 
-    def _clear_hands(self, frame: Frame) -> list[Hand]:
-        return [t.hand for t in self.tracks if t.seen == frame.time and t.hand.is_clear]
+    def _known(self, frame: Frame) -> list[Track]:
+        """Those that another fit would tell nothing new about."""
+        return [
+            track
+            for track in self.tracks
+            if (track.seen == frame.time and track.hand.is_clear)
+            or (
+                track.is_steady and track.stroke > STROKE_MOTION and frame.time - track.seen < _LOST
+            )
+        ]
 
     def _search(self, frame: Frame, jobs: Sequence[tuple[Region, Crop]]) -> None:
         reader, image = self._reader, frame.image
@@ -229,9 +237,8 @@ class HandTracker:
                 self._rejected.append((frame.time, palm))
 
     def _is_news(self, frame: Frame, palm: Palm) -> bool:
-        for track in self.tracks:
-            hand = track.hand
-            if track.seen == frame.time and hand.is_clear and palm.lies_at(hand.centre, hand.palm):
+        for track in self._known(frame):
+            if palm.lies_at(track.hand.centre, track.hand.palm):
                 track.palm_score = max(track.palm_score, palm.score)
                 return False
         tried = any(palm.lies_at(old.centre, old.size) for _, old in self._rejected)

@@ -84,7 +84,7 @@ class Ownership:
         return None if self._hands[chosen].lost != self._hands[instead].lost else Doubt.WHICH
 
     def _has_twin(self, claimant: int, chosen: int) -> bool:
-        """Whether another left hand, or right, has gone up within reach: one is then a stranger's."""
+        """Whether a second left hand, or right, has gone up within reach: one is a stranger's."""
         hand, own = self._hands[chosen], self._claimants[claimant]
         explained = {n for c, n in self.pairs.items() if not self._claimants[c].supposed}
         return any(

@@ -10,7 +10,6 @@ from referee.video.geometry import Box, Point
 
 Clothes = tuple[float, ...]  # a few log levels of the colour under a face
 
-PALM_IN_FACES = 0.53  # nine real palms in ten are 0.39 to 0.63 of the face detector's box
 _FORGOTTEN = 2.0  # seconds out of sight: longer than it takes to pass behind someone
 _MOMENTUM = 1.0  # seconds for which someone out of sight is taken to walk on
 _JITTER, _PACE = 0.45, 1.6  # face widths of error in a predicted place: always, and a second

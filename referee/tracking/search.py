@@ -12,6 +12,7 @@ from referee.video.geometry import Box, Crop
 # Palms across a crop. The network finds nearly all hands in the first, and fists in the second.
 _WIDE, _CLOSE = 11.5, 7.0
 _SIZES = 0.45, 4.0  # of the expected palm: a hand held out to the camera grows much
+_LIKELIEST = 3
 _SEARCHES = 9  # of one region's sweep in one round, after which only movement is looked into
 
 
@@ -40,6 +41,10 @@ class SearchPlan:
         self._swept.clear()
         self._spotted.clear()
         self._limit = math.inf if endless else _SEARCHES
+
+    def has_failed(self, region: Region) -> bool:
+        """Whether the likeliest crops of its sweep have all been tried."""
+        return region.sweep and self._swept[region.key] >= _LIKELIEST
 
     def where_it_moved(
         self, region: Region, frames: Sequence[BufferedFrame], width: int, known: Sequence[Box]

@@ -9,14 +9,14 @@ from referee.judging.naming import name, pooled
 from referee.rules.figures import FIVE, Figure
 from referee.tracking.evidence import Candidate
 from referee.tracking.hands import HandTracker, Track
-from referee.tracking.people import PeopleTracker, Person
+from referee.tracking.people import PeopleTracker
+from referee.tracking.poses import Poses
 from referee.tracking.seats import Seating, Seats, Situation
 from referee.tracking.sightings import PeopleDetector
 from referee.video import motion
 from referee.video.buffer import FrameBuffer, LiveBuffer
 from referee.video.frames import Frame
-from referee.video.geometry import Box, Point
-from referee.vision.bodies import Face
+from referee.video.geometry import Box
 from referee.vision.hand import Hand
 from referee.vision.reader import Reader
 
@@ -26,8 +26,7 @@ _GLANCE_BUDGET = 3  # crops of the sweeps in one glance
 _STICKY = 0.3  # of a throw's hold on its seat, that a waiting hand has
 _POOLED = 3  # sightings whose odds name a hand for the seats
 _LIZARD = 0.3  # of a figure: a relaxed hand often reads as one
-_POSE_LASTS = 1.5  # seconds between rounds for which the pose network's word stands
-_AT_THE_WRIST, _FAR_FROM_IT = 0.65, 1.0  # face widths; 19 real hands in 20 are within 0.67
+_LASTS = 1.5  # seconds between rounds for which costly evidence about a hand stands
 _ON_TOP = 1.3, (0.2, 1.6)  # palms sideways, and upward, from a hand to one that lies on it
 _FLAT = 0.8  # radians from upright, for a palm that is held under a fist
 _HARDER = 1.15  # times the motion at the palm underneath
@@ -49,7 +48,7 @@ class Tracker:
         self._looked = -math.inf  # when faces were last looked for
         self._waiting: Collection[int] = ()  # the tracks that the last glance seated
         self._changed: dict[int, tuple[float, bool]] = {}
-        self._answers: dict[tuple[int, int], tuple[float, bool | None]] = {}
+        self._poses = Poses(reader, self.people)
         self._detector = PeopleDetector(reader)
 
     def fit(self, frame: Frame, seats: Seats) -> None:
@@ -77,7 +76,8 @@ class Tracker:
             self._forget(seats)
             self.see_people(frame, seats)
         self.hands.restart(frame, self._waiting)
-        self._changed, self._answers = {}, {}
+        self._changed = {}
+        self._poses.forget(before=math.inf)
 
     def glance(
         self, frame: Frame, seats: Seats, in_play: Sequence[str], search: bool = True
@@ -88,9 +88,8 @@ class Tracker:
         hands = self.hands
         hands.tidy(frame.time, self._waiting)
         hands.follow(frame, [track for track in hands.tracks if track.number in self._waiting])
-        for old in (self._changed, self._answers):
-            for key in [key for key, (time, _) in old.items() if frame.time - time > _POSE_LASTS]:
-                del old[key]  # type: ignore[arg-type]
+        self._changed = {n: old for n, old in self._changed.items() if old[0] > frame.time - _LASTS}
+        self._poses.forget(before=frame.time - _LASTS)
         seating = self.seat(frame, seats, in_play, None, _GLANCE_BUDGET * search)
         self.settle(frame, seats, seating, in_play, throwing=False)
         return seating
@@ -115,7 +114,14 @@ class Tracker:
             self.hands.search_movement(frame, seating.regions)
             self.hands.sweep(frame, choose().regions, budget)
             seating = choose()
-        return choose() if self._ask(frame, seating) else seating
+        # A hand against a background of its own colour escapes the palm network.
+        swept = [r.key for r in seating.regions if throwing and self.hands.plan.has_failed(r)]
+        if crops := self._poses.raised_hands(frame, swept):
+            self.hands.try_places(frame, crops)
+            seating = choose()
+        now = {track.number for track in self.hands.tracks if track.seen == frame.time}
+        questions = [(person, hand) for person, hand in seating.questions if hand.number in now]
+        return choose() if self._poses.ask(frame, questions) else seating
 
     def settle(
         self, frame: Frame, seats: Seats, seating: Seating, in_play: Sequence[str], throwing: bool
@@ -149,7 +155,6 @@ class Tracker:
             hand, stroke = track.hand, track.stroke * (throwing is not None)
             odds = pooled([hand.odds for _, hand in track.sightings[-_POOLED:]])
             changed = stroke > STROKE_MOTION or self._has_changed(track, frame, since)
-            answers = [(p, own) for (p, n), (_, own) in self._answers.items() if n == track.number]
             held = throwing.held if throwing else self._waiting
             candidate = Candidate(
                 track.number,
@@ -166,8 +171,8 @@ class Tracker:
                 idle=since is not None and not changed,
                 lost=track.lost,
                 held=(track.number in held) * (1 if throwing else _STICKY),
-                owners=frozenset(person for person, own in answers if own),
-                strangers=frozenset(person for person, own in answers if own is False),
+                owners=self._poses.people(track.number, own=True),
+                strangers=self._poses.people(track.number, own=False),
             )
             candidates.append(candidate)
         return [replace(c, underneath=any(_lies_on(o, c) for o in candidates)) for c in candidates]
@@ -179,44 +184,6 @@ class Tracker:
             changed = bool(greys) and motion.has_changed(greys, track.hand.box, width)
             self._changed[track.number] = frame.time, changed
         return self._changed[track.number][1]
-
-    def _ask(self, frame: Frame, seating: Seating) -> bool:
-        """Put the seats' new questions to the pose network. False if there were none."""
-        now = {track.number for track in self.hands.tracks if track.seen == frame.time}
-        questions = [
-            (person, hand)
-            for person, hand in seating.questions
-            if hand.number in now and (person.number, hand.number) not in self._answers
-        ]
-        answers = self._pose(frame, questions, again=False)
-        owned = {hand for (_, hand), own in zip(questions, answers, strict=True) if own}
-        # The network misplaces one wrist in twenty, so a hand is not left ownerless at one word.
-        doubted = [(person, hand) for person, hand in questions if hand not in owned]
-        second = dict(zip(doubted, self._pose(frame, doubted, again=True), strict=True))
-        for (person, hand), own in zip(questions, answers, strict=True):
-            other = second.get((person, hand))
-            self._answers[person.number, hand.number] = frame.time, own if other is None else other
-        return bool(questions)
-
-    def _pose(
-        self, frame: Frame, questions: Sequence[tuple[Person, Candidate]], again: bool
-    ) -> list[bool | None]:
-        """Whether each hand is at the end of that person's arm; None if that is not clear."""
-
-        def hands_of(person: Person) -> list[Point]:
-            others = (p for p in self.people.people if p.has_face and not p.hidden)
-            neighbours = [Face(p.place, p.size) for p in others if p.number != person.number]
-            face = Face(person.place, person.size)
-            return self.reader.hand_places(frame.image, face, neighbours, again)
-
-        people = list(dict.fromkeys(person for person, _ in questions))
-        places = dict(zip(people, self.reader.each(hands_of, people), strict=True))
-        answers: list[bool | None] = []
-        for person, hand in questions:
-            apart = [math.dist(at, hand.centre) / person.size for at in places[person]]
-            sure = apart and not _AT_THE_WRIST < min(apart) < _FAR_FROM_IT
-            answers.append(min(apart) <= _AT_THE_WRIST if sure else None)
-        return answers
 
 
 def _lies_on(upper: Candidate, lower: Candidate) -> bool:

@@ -1,5 +1,6 @@
 """Where faces and wrists are. A face is only ever a box: nothing here could tell two apart."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -8,15 +9,17 @@ import numpy as np
 
 from referee.video.arrays import Image
 from referee.video.geometry import Crop, Point
+from referee.vision.finder import Palm
 from referee.vision.fits import levelled
 from referee.vision.networks import Networks
 
+PALM_IN_FACES = 0.53  # nine real palms in ten are 0.39 to 0.63 of the face detector's box
 # The pose network wants the hips in the middle of a crop that holds the whole body.
 _HIPS_BELOW, _BODY = 3.8, 11.5  # face widths
 _LARGER = 1.2  # for a second opinion
 _TORSO, _OWN_ROOM = 1.1, 1.6  # face widths each way: painted over of a neighbour, and never
 _GREY = 128, 128, 128
-_NOSE, _WRISTS, _KNUCKLES = 0, (15, 16), (19, 20)
+_NOSE, _ARMS = 0, np.array([[13, 15, 19], [14, 16, 20]])  # elbow, wrist and first knuckle
 _OWN_NOSE = 0.6  # face widths: a nose further off means that it fitted a neighbour
 
 
@@ -38,7 +41,7 @@ def faces(networks: Networks, picture: Image, crop: Crop) -> list[Face]:
 
 def hand_places(
     networks: Networks, picture: Image, face: Face, neighbours: Sequence[Face], again: bool
-) -> list[Point]:
+) -> list[Palm]:
     """Where the pose network puts the hands of the body under a face; nowhere if it sees none.
 
     Asked `again`, it sees another crop, and so makes other mistakes.
@@ -59,5 +62,8 @@ def hand_places(
     points = crop.to_picture(joints.reshape(-1, 5), side)
     if presence[0] < 0.5 or np.linalg.norm(points[_NOSE] - face.centre) > _OWN_NOSE * face.width:
         return []
-    palms = (points[list(_WRISTS)] + points[list(_KNUCKLES)]) / 2
-    return [(x, y) for x, y in palms.tolist()]
+    found = []
+    for elbow, wrist, knuckle in points[_ARMS]:
+        (x, y), (dx, dy) = ((wrist + knuckle) / 2).tolist(), knuckle - (elbow + 2 * wrist) / 3
+        found.append(Palm(0.0, (x, y), PALM_IN_FACES * face.width, math.atan2(dx, -dy)))
+    return found

@@ -11,7 +11,7 @@ import numpy as np
 
 from referee.video.arrays import Image
 from referee.video.frames import denoised
-from referee.video.geometry import Crop, Point
+from referee.video.geometry import Crop
 from referee.vision import bodies, finder
 from referee.vision.bodies import Face
 from referee.vision.classifier import features, load_classifier
@@ -87,7 +87,7 @@ class Reader:
 
     def hand_places(
         self, picture: Image, face: Face, neighbours: Sequence[Face], again: bool
-    ) -> list[Point]:
+    ) -> list[Palm]:
         with self._networks() as networks:
             return bodies.hand_places(networks, picture, face, neighbours, again)
 
