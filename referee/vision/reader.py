@@ -26,6 +26,7 @@ _Result = TypeVar("_Result")
 _MOST_THREADS = 4  # each holds its own networks, about 50 MB
 # Scale, turn and mirroring of the further fits to a photo. Wide ones catch a missed thumb.
 _VARIATIONS = ((1.1, 0.2, True), (1.3, -0.2, False), (0.92, -0.25, True), (1.45, 0.3, True))
+_TIGHTER = 0.85, -0.1, True  # leaves out some of a confusing background
 _BEYOND_DOUBT = 0.97  # odds on which three fits must agree for the rest to be spared
 _PLAINLY_PRESENT = 0.95  # presence that needs no second opinion
 _STEADY = 0.7  # mean presence over all fits; folds of cloth pass one fit but not the next
@@ -63,14 +64,17 @@ class Reader:
             return finder.palms(networks, picture, crop)
 
     def confirm(self, picture: Image, crop: Crop, insist: bool = False) -> Hand | None:
-        """The hand that may be in this crop, unless a second fit does not bear it out."""
+        """The hand that may be in this crop, unless a second fit does not bear it out.
+
+        With `insist`, the palm network is sure of it, so other crops are tried and one will do.
+        """
         with self._networks() as networks:
             seen = finder.fit(networks, picture, crop, hurried=True)
-            if seen is None and insist:
-                seen = finder.fit(networks, picture, crop.varied(*finder.WIDER), hurried=True)
+            for variation in (finder.WIDER, _TIGHTER) if insist else ():
+                seen = seen or finder.fit(networks, picture, crop.varied(*variation), hurried=True)
             if seen and seen.presence < _PLAINLY_PRESENT:
                 wider = fit_once(networks, picture, Crop.framing(seen.points).varied(*finder.WIDER))
-                if seen.presence + wider.presence < 2 * _STEADY:
+                if seen.presence + wider.presence < 2 * _STEADY and not insist:
                     return None
                 seen = max(seen, wider, key=lambda fit: fit.presence)
         return self._hand([seen]) if seen else None
