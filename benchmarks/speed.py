@@ -14,9 +14,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from benchmarks.report import table
-from benchmarks.tables import marks, watch_command, write
-from benchmarks.tiles import ROUND, beats, deal, load_clips, table_frames
+from benchmarks.tables import Rounds, marks, watch_command, write
+from benchmarks.tiles import ROUND, Tile, beats, deal, load_clips, table_frames
 
+_ROUNDS = 8
+_NO_HANDS = "neg-two-faces"  # the clip for an empty seat: people who move, and show no hand
 # What a tutorial would write: video mode, on every whole frame.
 _STOCK = """
 import io, pathlib, sys, zipfile
@@ -50,40 +52,44 @@ def measured(command: Sequence[str]) -> tuple[float, int, str]:
     return time.perf_counter() - start, int(done.stderr) // 1024, done.stdout
 
 
+def _stock(video: Path, rows: list[tuple[object, ...]], label: str) -> float:
+    seconds, memory, _ = measured([sys.executable, "-c", _STOCK, os.fspath(video)])
+    real_time = f"{_ROUNDS * ROUND / seconds:.1f}"
+    rows.append((f"stock loop{label}", f"{seconds:.1f}", "1.0", real_time, memory, "", ""))
+    return seconds
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("clips", type=Path)
     parser.add_argument("truth", type=Path)
     parser.add_argument("--long", action="store_true", help="also a video ten times as long")
     args, rows = parser.parse_args(), []
-    dealt = deal(load_clips(args.clips, args.truth), 8, 8)
+    full = deal(load_clips(args.clips, args.truth), 8, _ROUNDS)
+    idle = Tile(load_clips(args.clips, args.truth, _NO_HANDS)[0])
+    gapped = [[*tiles[:n], idle, *tiles[n + 1 :]] for n, tiles in enumerate(full)]
+
+    def run(label: str, video: Path, dealt: Rounds, known: bool, stock: float) -> None:
+        times = len(dealt) / _ROUNDS
+        seconds, memory, out = measured(watch_command(video, 8, beats(len(dealt)) * known))
+        counts = marks(dealt, json.loads(out)["rounds"])
+        speeds = (f"{times * length / seconds:.1f}" for length in (stock, _ROUNDS * ROUND))
+        right = f"{counts['right']}/{sum(tile is not idle for tiles in dealt for tile in tiles)}"
+        rows.append((label, f"{seconds:.1f}", *speeds, memory, right, counts["wrong"]))
+
     with tempfile.TemporaryDirectory() as work:
-        video = write(table_frames(dealt, (1920, 1080)), Path(work) / "eight.mp4")
-        long = Path(work) / "eighty.mp4"
-        repeat = ["ffmpeg", "-v", "error", "-stream_loop", "9", "-i", video, "-c", "copy", long]
-        subprocess.run(repeat, check=True)
-        stock, memory, _ = measured([sys.executable, "-c", _STOCK, os.fspath(video)])
-        rows.append(
-            ("stock loop", f"{stock:.1f}", "1.0", f"{8 * ROUND / stock:.1f}", memory, "", "")
-        )
-        for label, file, known, times in (
-            ("watch --beats", video, beats(8), 1),
-            ("watch", video, None, 1),
-            ("watch --beats, ten times as long", long, beats(80), 10),
-        )[: 2 + args.long]:
-            seconds, memory, out = measured(watch_command(file, 8, known))
-            counts = marks(dealt * times, json.loads(out)["rounds"])
-            speeds = (f"{times * length / seconds:.1f}" for length in (stock, 8 * ROUND))
-            rows.append(
-                (
-                    label,
-                    f"{seconds:.1f}",
-                    *speeds,
-                    memory,
-                    f"{counts['right']}/{64 * times}",
-                    counts["wrong"],
-                )
-            )
+        video = write(table_frames(full, (1920, 1080)), Path(work) / "eight.mp4")
+        stock = _stock(video, rows, "")
+        run("watch --beats", video, full, True, stock)
+        run("watch", video, full, False, stock)
+        if args.long:
+            long = Path(work) / "eighty.mp4"
+            loop = ["ffmpeg", "-v", "error", "-stream_loop", "9", "-i", video, "-c", "copy", long]
+            subprocess.run(loop, check=True)
+            run("watch --beats, ten times as long", long, full * 10, True, stock)
+        video = write(table_frames(gapped, (1920, 1080)), Path(work) / "seven.mp4")
+        stock = _stock(video, rows, ", one seat empty")
+        run("watch --beats, one seat empty", video, gapped, True, stock)
     table(("run", "seconds", "x stock", "x real time", "peak MB", "right", "wrong"), rows)
 
 

@@ -31,7 +31,7 @@ EXAMPLES = """
   referee watch table.mp4 --players 8 --seats 2x4 --beats 1.9,5.1 --json
   referee watch party.mp4 --annotate called.mp4"""
 _BEFORE = 0.6  # seconds before a known beat that hold its last stroke
-_LANDING = 0.15  # seconds before it from which every frame is needed, to time a landing
+_LANDING = 0.15, 0.6  # seconds before and after it in which every frame is needed, for timing
 _CALL_SHOWN = 1.5  # seconds, in an annotated video
 
 
@@ -63,7 +63,9 @@ def _buffer(video: Video, beats: Sequence[float] | None) -> FrameBuffer:
     def wanted(time: float) -> bool:
         nonlocal last
         early = max(buffer.pinned or 0, beats[0]) - time if beats else 0
-        if early > _BEFORE or (early > _LANDING and time - last < CHANGE_SPAN):
+        if early > _BEFORE or (
+            not _LANDING[0] > early > -_LANDING[1] and time - last < CHANGE_SPAN
+        ):
             return False
         last = time
         return True

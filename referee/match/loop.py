@@ -328,6 +328,7 @@ class Referee:
         elif action is Action.NEW_MATCH:
             self.end()
             self.match, self._evidence = record.fresh(self.match), None
+            self.table.seats.forget()
             self._free = self.now + 2 * _OPENING
             self.begin()
         else:

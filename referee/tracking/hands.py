@@ -23,7 +23,8 @@ _RESIZED = 1.7  # a palm that grows or shrinks by more from one frame to the nex
 _FOUND_AGAIN = 1.0  # palms from where a hand was lost
 _STRAYED = 2.0  # palms: a fit that ends further from where it began has jumped to another hand
 _GIVEN_UP, _LOST = 2, 0.5  # misses in a row, and seconds: both, so a slow machine loses nothing
-_REJECTED = 0.5  # seconds for which a weak palm that proved to be no hand is left alone
+_REJECTED = 0.5  # seconds for which a palm that proved to be no hand is left alone
+_SURER, _SUREST = 0.15, 0.85  # scores: unless it gains this much, or reaches this
 _STRONG_PALM = 0.6  # score: real palms nearly all reach it, and most furniture does not
 _BLANK = 3.0  # grey levels of contrast, below which a crop is not worth a search
 _WAITED = 4.0  # seconds: the longest countdown is about this long
@@ -180,7 +181,7 @@ class HandTracker:
         list(self._reader.each(fill, tracks))
 
     def _look_back(self, track: Track, frames: Sequence[Frame]) -> None:
-        for frame in reversed(frames):
+        for frame in reversed([frame for frame in frames if frame.time < track.seen]):
             seen = dict(track.sightings)
             if frame.time in track.misses and frame.time < min(seen):
                 break
@@ -241,8 +242,8 @@ class HandTracker:
             if palm.lies_at(track.hand.centre, track.hand.palm):
                 track.palm_score = max(track.palm_score, palm.score)
                 return False
-        tried = any(palm.lies_at(old.centre, old.size) for _, old in self._rejected)
-        return palm.score > _STRONG_PALM or not tried
+        tried = (old.score for _, old in self._rejected if palm.lies_at(old.centre, old.size))
+        return palm.score > min(max(tried, default=0) + _SURER, _SUREST)
 
     def _adopt(self, frame: Frame, hand: Hand, palm_score: float) -> None:
         """Give a find to its track. Of two fits to one hand in one frame, the better stays."""

@@ -72,7 +72,7 @@ class PeopleSeats(Seats):
         )
 
     def settle(self, seating: Seating, situation: Situation) -> None:
-        self._people = dict(seating.people)
+        self._people = {} if Doubt.CROWDED in seating.doubts.values() else dict(seating.people)
         self._up_since = {n: self._up_since.get(n, situation.now) for n in seating.raised}
         if situation.throwing:
             # Throwing along is no claim to a seat; but a bare arm has no other way to show itself.

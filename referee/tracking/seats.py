@@ -68,7 +68,7 @@ class Seats(ABC):
         """A round begins: whoever has a name now keeps it."""
 
     def forget(self) -> None:
-        """The picture shows another place, or other people."""
+        """A new match begins, or the picture shows another place."""
         self._landed = {}
 
     def named(self, people: Sequence[Person]) -> dict[str, Person]:

@@ -16,6 +16,7 @@ from referee.video.frames import Frame, changed_pixels, denoised, small_grey
 KEPT = 2.6  # seconds: three slow strokes and a hold
 _KEPT_WHOLE = 0.9  # seconds for which every frame keeps its colour picture
 _SPARSE = 0.09  # seconds between the older frames that keep theirs
+_KEPT_SPARSE, _STROKE = 2.0, 1.3  # seconds for which any do: from now, or before a pinned beat
 _CLOSEST = 0.027  # seconds between kept frames: more than 37 a second add nothing
 CHANGE_SPAN = 0.06  # seconds over which change is measured, whatever the frame rate
 _SNAPSHOTS, _SNAPSHOT_SPAN = 16, 0.5  # small grey pictures kept for longer, and seconds apart
@@ -109,7 +110,8 @@ class FrameBuffer:
             age = now - buffered.time
             if age > KEPT and (pinned is None or abs(buffered.time - pinned) > KEPT / 1.5):
                 continue
-            if buffered.frame and age > _KEPT_WHOLE and buffered.time - last < _SPARSE:
+            stale = buffered.time < (now - _KEPT_SPARSE if pinned is None else pinned - _STROKE)
+            if buffered.frame and age > _KEPT_WHOLE and (stale or buffered.time - last < _SPARSE):
                 buffered = replace(buffered, frame=None)
             last = buffered.time if buffered.frame else last
             yield buffered
