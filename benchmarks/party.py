@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from referee.cli.kiosk import error_log
-from referee.cli.seating import round_reader
+from referee.cli.seating import round_reader_for
 from referee.kiosk.machine import Kiosk
 from referee.kiosk.view import KioskView, State
 from referee.match.events import Event
@@ -45,8 +45,8 @@ class Party:
 
     def kiosk(self, reader: Reader, buffer: FrameBuffer, folder: Path, history: History) -> Kiosk:
         tracker = Tracker(reader, buffer)
-        tables = partial(round_reader, tracker, folder=folder)
-        setup = history, Settings(patience=5), Options(seed=self._seed), tables, [self.hear]
+        round_readers = partial(round_reader_for, tracker, folder=folder)
+        setup = history, Settings(patience=5), Options(seed=self._seed), round_readers, [self.hear]
         return Kiosk(self.stage, tracker, *setup, error_log(folder))
 
     def frames(self) -> Iterator[Frame]:

@@ -109,8 +109,8 @@ def watch(
     def events() -> Iterator[Event]:
         heard: list[Event] = []
         with Reader() as reader:
-            table = RoundReader(Tracker(reader, buffer), seats_for(layout, match.players))
-            referee = Referee(match, table, Stage(), options, [heard.append])
+            round_reader = RoundReader(Tracker(reader, buffer), seats_for(layout, match.players))
+            referee = Referee(match, round_reader, Stage(), options, [heard.append])
             referee.begin()
             yield heard.pop()
             for _ in rounds(referee, None if beats is None else sorted(beats)):

@@ -42,11 +42,11 @@ def save(frames, path, fps=30):
 
 def watched(reader, frames, players, beats=None, seats="auto", game="ahyoheek", **options):
     match = Match(game, players, target=None if game == "trinity" else 99)
-    table = RoundReader(
+    round_reader = RoundReader(
         Tracker(reader, FrameBuffer(frames)), seats_for(Layout.parse(seats), match.players)
     )
     rules = Options(watch=WATCH_RECORDING, **options)
-    return list(recordings.rounds(Referee(match, table, Stage(), rules, []), beats))
+    return list(recordings.rounds(Referee(match, round_reader, Stage(), rules, []), beats))
 
 
 def figures(played):
@@ -68,9 +68,9 @@ class Game:
         )
         self.truth, self.hearers = [], [self.cast, self._hear]
         self.buffer = FrameBuffer(spoil(self.scene.frames(400, fps=20)))
-        table = RoundReader(Tracker(reader, self.buffer), seats_for(Layout(), people))
+        round_reader = RoundReader(Tracker(reader, self.buffer), seats_for(Layout(), people))
         self.referee = Referee(
-            match, table, self.stage, Options(seed=seed, **options), self.hearers
+            match, round_reader, self.stage, Options(seed=seed, **options), self.hearers
         )
 
     def _hear(self, event):

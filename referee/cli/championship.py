@@ -104,7 +104,7 @@ def _score(championship: Championship, sheet: Sheet, everyone: list[str]) -> Non
 
 def _live(args: Namespace, players: list[str] | None, output: Output, folder: Path) -> Championship:
     from referee.cli.live import Show, camera_of, open_source
-    from referee.cli.seating import layout_for, options_for, round_reader
+    from referee.cli.seating import layout_for, options_for, round_reader_for
     from referee.match.heats import run_heats
     from referee.match.loop import Referee
     from referee.tracking.row import seats_for
@@ -136,12 +136,14 @@ def _live(args: Namespace, players: list[str] | None, output: Output, folder: Pa
             def referee_for(match: Match) -> Referee:
                 nonlocal key
                 key = key or history.begin_championship(championship.bracket.players)
-                table = round_reader(
+                round_reader = round_reader_for(
                     Tracker(reader, buffer), seats_for(layout, match.players), folder
                 )
                 title = "The final" if len(match.players) == 2 else "Heat: two of three advance"
                 hearers: list[Hearer] = [output]
-                referee = Referee(match, table, show.stage, replace(rules, title=title), hearers)
+                referee = Referee(
+                    match, round_reader, show.stage, replace(rules, title=title), hearers
+                )
                 saved = heat.key if heat and match.rounds else None
                 hearers.insert(0, Scribe(history, lambda: referee.match.record(), saved, key))
                 return referee

@@ -60,8 +60,10 @@ def run(args: Namespace) -> None:
         if writer:
             show.callback(writer.close)
             buffer.taps.append(lambda frame: writer.write(frame.time, frame.image))
-        table = RoundReader(Tracker(show.reader, buffer), seats_for(layout, match.players))
-        referee = Referee(match, table, show.stage, options_for(settings, False), [cast, output])
+        round_reader = RoundReader(Tracker(show.reader, buffer), seats_for(layout, match.players))
+        referee = Referee(
+            match, round_reader, show.stage, options_for(settings, False), [cast, output]
+        )
         referee.begin()
         show.run(buffer, lambda: referee.run(1 if headless else _CELEBRATION))
         referee.end()

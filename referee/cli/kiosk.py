@@ -11,7 +11,7 @@ from pathlib import Path
 from referee.cli import options
 from referee.cli.live import Show, camera_of, open_source
 from referee.cli.output import Output, warn
-from referee.cli.seating import options_for, round_reader
+from referee.cli.seating import options_for, round_reader_for
 from referee.kiosk.machine import Kiosk
 from referee.store.folders import data_folder
 from referee.store.history import History
@@ -60,9 +60,9 @@ def run(args: Namespace) -> None:
             options_for(settings, camera_of(settings.source) is not None), seed=args.seed
         )
         tracker = Tracker(show.reader, buffer)
-        tables = partial(round_reader, tracker, folder=folder)
+        round_readers = partial(round_reader_for, tracker, folder=folder)
         log, before = error_log(folder), {saved.key for saved in history.matches(latest=1)}
-        kiosk = Kiosk(show.stage, tracker, history, settings, rules, tables, [output], log)
+        kiosk = Kiosk(show.stage, tracker, history, settings, rules, round_readers, [output], log)
         show.run(buffer, kiosk.run, log)
         if args.json:
             saved = history.matches()

@@ -9,7 +9,7 @@ from pathlib import Path
 from referee.cli import options
 from referee.cli.live import Show, camera_of, open_source
 from referee.cli.output import Output, note, warn
-from referee.cli.seating import layout_for, options_for, round_reader
+from referee.cli.seating import layout_for, options_for, round_reader_for
 from referee.errors import InputError
 from referee.match.events import Event, Hearer
 from referee.match.loop import Options, Referee
@@ -88,13 +88,13 @@ def run(args: Namespace) -> None:
             note("The last match was cut short. `referee play --resume` goes on with it.")
         people = [player for player in match.players if player != COMPUTER]
         seats = seats_for(layout_for(settings, len(people)), people)
-        table = round_reader(Tracker(show.reader, buffer), seats, folder)
+        round_reader = round_reader_for(Tracker(show.reader, buffer), seats, folder)
         rules = options_for(settings, camera=camera_of(settings.source) is not None)
         if COMPUTER in match.players:
             known = careers(old.record for old in history.matches(latest=200))
             rules = replace(rules, habits={career.name: career.throws for career in known})
         hearers: list[Hearer] = []
-        referee = Referee(match, table, show.stage, rules, hearers)
+        referee = Referee(match, round_reader, show.stage, rules, hearers)
         key = saved.key if saved and match is resumed else None
         hearers += [
             Scribe(history, lambda: referee.match.record(), key),
@@ -113,7 +113,7 @@ def run(args: Namespace) -> None:
 def _timekeeper(video: Path, referee: Referee, rules: Options, settings: Settings) -> Hearer:
     def hear(event: Event) -> None:
         if event.kind in ("round", "undo") or (event.kind == "start" and not referee.seen_beats):
-            match, seated = referee.match, list(referee.table.players)
+            match, seated = referee.match, list(referee.round_reader.players)
             seen = [referee.seen_beats.get(played.time or -1) for played in match.rounds]
             terms = settings.seats, rules.strictness.name, rules.watch
             save_timing(video, Timing(match.record(), seen, seated, *terms))

@@ -31,7 +31,7 @@ def options_for(settings: Settings, camera: bool) -> Options:
     )
 
 
-def round_reader(tracker: Tracker, seats: Seats, folder: Path) -> RoundReader:
+def round_reader_for(tracker: Tracker, seats: Seats, folder: Path) -> RoundReader:
     adaptations = {}
     for player in seats.players:
         try:

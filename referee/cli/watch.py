@@ -9,7 +9,7 @@ from pathlib import Path
 
 from referee.cli import options
 from referee.cli.output import Output, Progress, warn
-from referee.cli.seating import layout_for, options_for, round_reader
+from referee.cli.seating import layout_for, options_for, round_reader_for
 from referee.errors import InputError
 from referee.match.events import Hearer
 from referee.match.loop import WATCH_RECORDING, Referee
@@ -108,8 +108,8 @@ def run(args: Namespace) -> None:
             stack.callback(writer.close)
             buffer.taps.append(_annotator(stage, writer))
         tracker = Tracker(stack.enter_context(Reader()), buffer)
-        table = round_reader(tracker, seats_for(layout, people), folder)
-        referee = Referee(match, table, stage, rules, hearers)
+        round_reader = round_reader_for(tracker, seats_for(layout, people), folder)
+        referee = Referee(match, round_reader, stage, rules, hearers)
         referee.begin()
         if timing:
             judge_again(referee, from_record(timing.record), timing.seen_beats)

@@ -58,13 +58,13 @@ class Kiosk:
         history: History,
         settings: Settings,
         options: Options,
-        table_for: Callable[[Seats], RoundReader],
+        round_reader_for: Callable[[Seats], RoundReader],
         hearers: Sequence[Hearer] = (),
         log: logging.Logger | None = None,
     ) -> None:
         self._stage, self._tracker, self._buffer = stage, tracker, tracker.buffer
         self._history, self._settings = history, settings
-        self._options, self._table_for, self._hearers = options, table_for, hearers
+        self._options, self._round_reader_for, self._hearers = options, round_reader_for, hearers
         self._log, self._rng = log or logging.getLogger(__name__), random.Random(options.seed)
         self._menus = Menus(stage, tracker, settings.hold, settings.patience)
         self._unfinished = history.unfinished()
@@ -72,7 +72,7 @@ class Kiosk:
         self.state = State.ATTRACT
         self.match = Match()
         self._guests: list[Guest] = []
-        self._table = table_for(PeopleSeats(Layout(), ()))
+        self._round_reader = round_reader_for(PeopleSeats(Layout(), ()))
 
     def run(self) -> None:
         """Until `Closed`. Whatever else goes wrong leads back to the attract screen."""
@@ -107,8 +107,10 @@ class Kiosk:
     def _seat(self, guests: Sequence[Guest], people: Mapping[str, Person] | None) -> None:
         """Without their `people`, the names go to those who hold a hand up, from the left."""
         self._guests = list(guests)
-        self._table = self._table_for(PeopleSeats(Layout(), [g.name for g in guests], people))
-        self._menus.seat(self._table.seats, guests)
+        self._round_reader = self._round_reader_for(
+            PeopleSeats(Layout(), [g.name for g in guests], people)
+        )
+        self._menus.seat(self._round_reader.seats, guests)
 
     def _attract(self) -> State:
         self._menus.open_floor()
@@ -223,7 +225,7 @@ class Kiosk:
         habits = {c.name: c.throws[-200:] for c in careers(self._records())} if playing else None
         seed = self._rng.randrange(2**32)
         options = replace(self._options, title=title, colours=colours, habits=habits, seed=seed)
-        return Referee(match, self._table, self._stage, options, hearers)
+        return Referee(match, self._round_reader, self._stage, options, hearers)
 
     def _practice(self) -> State:
         rules = self.match.standing
@@ -293,7 +295,7 @@ class Kiosk:
     def _again(self) -> State:
         left = {played.left for played in self.match.rounds}
         self._menus.seat(
-            self._table.seats, [guest for guest in self._guests if guest.name not in left]
+            self._round_reader.seats, [guest for guest in self._guests if guest.name not in left]
         )
         choices = [Choice(Figure.ROCK, "Rematch"), Choice(Figure.SCISSORS, "We're done")]
         if self._menus.choose(State.AGAIN, "Play again?", choices) != 0:

@@ -134,9 +134,9 @@ class Venue:
     def measure_delay(self, tempo: float) -> float | None:
         """Seconds from beat to picture over a few throws; None if no hand landed on them."""
         match = Match("classic", ["You", "Computer"], target=3 * _PRACTICE_THROWS)
-        table = RoundReader(self._tracker, seats_for(Layout(), ["You"]))
+        round_reader = RoundReader(self._tracker, seats_for(Layout(), ["You"]))
         title = f"3 of 3: pump and throw with the beat, {_PRACTICE_THROWS} times"
-        referee = Referee(match, table, self._stage, Options(tempo, title=title), [])
+        referee = Referee(match, round_reader, self._stage, Options(tempo, title=title), [])
         lags: list[float] = []
         while len(lags) < _PRACTICE_THROWS and len(referee.match.rounds) < 3 * _PRACTICE_THROWS:
             with suppress(Interrupted):

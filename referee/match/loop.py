@@ -23,7 +23,7 @@ from referee.video.frames import Frame, Trouble, shrunk
 
 # Seconds after the deadline in which a change is looked for. Live, each one delays the verdict.
 WATCH_LIVE, WATCH_RECORDING = 0.05, 0.25
-_TICK = 0.1  # seconds between looks at the table
+_TICK = 0.1  # seconds between the frames that the loop takes
 _OPENING = 1.0  # seconds before the first countdown
 _SHOWN = {"scored": 2.8, "void": 3.2, "forfeit": 3.2}  # seconds from the beat to the next round
 _BEFORE_REPLAY = 1.4  # seconds for which a foul's call is shown first
@@ -56,29 +56,31 @@ class Interrupted(Exception):
 
 
 class Referee:
-    """Referees a match. A player who has no seat at the table is played by the computer."""
+    """Referees a match. A player who has no seat is played by the computer."""
 
     def __init__(
         self,
         match: Match,
-        table: RoundReader,
+        round_reader: RoundReader,
         stage: Stage,
         options: Options,
         hearers: Sequence[Hearer],
     ) -> None:
-        self.match, self.table = match, table
+        self.match, self.round_reader = match, round_reader
         self.seen_beats: dict[float, float] = {}  # each round's beat as the camera saw it
         self._stage, self._options, self._hearers = stage, options, hearers
         self._delay, self._rng = Delay(options.delay), random.Random(options.seed)
-        self._beat_detector = BeatDetector(table)
-        self.now = table.buffer.now()
+        self._beat_detector = BeatDetector(round_reader)
+        self.now = round_reader.buffer.now()
         self._free = self.now + _OPENING  # when the next round may start
         self._evidence: Evidence | None = None
         self._view = MatchView(match.game, match.standing, Phase.READY, self.now, 0, {})
 
     @property
     def humans(self) -> list[str]:
-        return [player for player in self.match.standing.in_play if player in self.table.players]
+        return [
+            player for player in self.match.standing.in_play if player in self.round_reader.players
+        ]
 
     def emit(self, kind: str, **data: Any) -> None:
         for hearer in self._hearers:
@@ -110,8 +112,8 @@ class Referee:
         give_up = max(self._free, self.now) + patience
         while True:
             frame = self.tick(self._free if self.now < self._free else None)
-            hands = self.table.glance(frame, self.humans)
-            doubts = self.table.seating.disputed
+            hands = self.round_reader.glance(frame, self.humans)
+            doubts = self.round_reader.seating.disputed
             hands = {player: hand for player, hand in hands.items() if player not in doubts}
             seen |= dict.fromkeys(hands, self.now)
             absent = [p for p in self.humans if self.now - seen.get(p, -_IN_VIEW) >= _IN_VIEW]
@@ -123,11 +125,11 @@ class Referee:
 
     def count_down(self) -> Round | None:
         # Keeping to the planned start makes a recording of a match play out as the match did.
-        planned = self.table.buffer.now() - self._free < 0.8 * self._options.tempo
-        start = self._free if planned else self.table.buffer.now()
+        planned = self.round_reader.buffer.now() - self._free < 0.8 * self._options.tempo
+        start = self._free if planned else self.round_reader.buffer.now()
         countdown = Countdown(start, self._options.tempo, self.match.game.chant)
         locked = self.lock_in()
-        self.table.seats.bind(self.table.seating)
+        self.round_reader.seats.bind(self.round_reader.seating)
         # No hand is read while it pumps: its skeleton would trail behind it.
         self.show(Phase.COUNTDOWN, countdown=countdown)
         beats = [round(beat, 3) for beat in countdown.beats]
@@ -143,7 +145,7 @@ class Referee:
     ) -> Round | None:
         """Judge the throw on a known beat. `seen` is when the camera saw it, if that is known."""
         seen = beat + self._delay.seconds if seen is None else seen
-        judged = self.table.judge(self._terms(seen), self.humans)
+        judged = self.round_reader.judge(self._terms(seen), self.humans)
         if judged is None:
             return None
         self._delay = self._delay.after(beat, judged.moments.values())
@@ -154,7 +156,7 @@ class Referee:
         locked, glanced = self.lock_in(), self.now
         while True:
             frame = self.tick(catch_up=False)
-            beat = self._beat_detector.hear(frame)
+            beat = self._beat_detector.detect(frame)
             if beat is not None:
                 judged = self._judge_heard(beat)
                 if judged:
@@ -165,10 +167,10 @@ class Referee:
                     return self._score(judged, time, locked)
             elif self.now >= self._free - 1 or self._view.phase is Phase.READY:
                 hands = self._view.hands if self._view.phase is Phase.LISTENING else {}
-                keeping_up = self.table.buffer.now() - self.now < _TICK
+                keeping_up = self.round_reader.buffer.now() - self.now < _TICK
                 if self._stage.watched and keeping_up and not self._beat_detector.pumping:
                     search = self.now - glanced > 0.5
-                    hands = self.table.glance(frame, self.humans, search)
+                    hands = self.round_reader.glance(frame, self.humans, search)
                     glanced = self.now if search else glanced
                 self.show(Phase.LISTENING, hands={} if self._beat_detector.pumping else hands)
             else:
@@ -200,7 +202,7 @@ class Referee:
         return played is not None
 
     def show(self, phase: Phase, **details: Any) -> None:
-        match, table, old = self.match, self.table, self._view
+        match, round_reader, old = self.match, self.round_reader, self._view
         rounds = match.rounds
         self._stage.view = self._view = MatchView(
             match.game,
@@ -208,12 +210,12 @@ class Referee:
             phase,
             old.since if (phase, len(rounds)) == (old.phase, old.number) else self.now,
             len(rounds),
-            table.boxes,
-            heads=table.heads,
+            round_reader.boxes,
+            heads=round_reader.heads,
             last=rounds[-1] if rounds else None,
             evidence=self._evidence,
             title=self._options.title,
-            layout=table.seats.layout.kind,
+            layout=round_reader.seats.layout.kind,
             colours=self._options.colours or {},
             **details,
         )
@@ -230,16 +232,18 @@ class Referee:
         return frame
 
     def _follow_people(self, frame: Frame) -> None:
-        table, view = self.table, self._view
-        table.tracker.fit(frame, table.seats)
-        if table.buffer.now() - frame.time < _BEHIND:
-            table.tracker.see_people(frame, table.seats)
+        round_reader, view = self.round_reader, self._view
+        round_reader.tracker.fit(frame, round_reader.seats)
+        if round_reader.buffer.now() - frame.time < _BEHIND:
+            round_reader.tracker.see_people(frame, round_reader.seats)
         # A result shows the picture of the throw, so its names stay where they were then.
         if view.phase in (Phase.COUNTDOWN, Phase.LISTENING) and self._stage.view is view:
-            self._stage.view = self._view = replace(view, seats=table.boxes, heads=table.heads)
+            self._stage.view = self._view = replace(
+                view, seats=round_reader.boxes, heads=round_reader.heads
+            )
 
     def _next_frame(self, until: float | None = None, catch_up: bool = True) -> Frame:
-        buffer, wanted = self.table.buffer, self.now + _TICK
+        buffer, wanted = self.round_reader.buffer, self.now + _TICK
         wanted = wanted if until is None else max(min(wanted, until), self.now + 0.02)
         # A slow machine skips to the present; it never works through a backlog.
         frame = buffer.at(
@@ -256,7 +260,7 @@ class Referee:
 
     def _judge_heard(self, beat: float) -> Judged | None:
         humans = self.humans
-        return self.table.judge(
+        return self.round_reader.judge(
             self._terms(beat),
             humans,
             lambda hands: self._beat_detector.is_throw(beat, hands, humans),
@@ -269,11 +273,11 @@ class Referee:
             [*habits.get(p, ()), *(f for played in rounds if (f := played.throws.get(p)))]
             for p in self.humans
         ]
-        absent = [p for p in self.match.standing.in_play if p not in self.table.players]
+        absent = [p for p in self.match.standing.in_play if p not in self.round_reader.players]
         return {p: computer.choose(self.match.game.figures, pasts, self._rng) for p in absent}
 
     def _score(self, judged: Judged, time: float, locked: Mapping[str, Figure]) -> Round:
-        buffer, strictness = self.table.buffer, self._options.strictness
+        buffer, strictness = self.round_reader.buffer, self._options.strictness
         everyone = {**locked, **judged.throws}
         throws = {player: everyone[player] for player in self.match.standing.in_play}
         played = record.judged(self.match, throws, judged.faults, strictness.forfeits)
@@ -328,7 +332,7 @@ class Referee:
         elif action is Action.NEW_MATCH:
             self.end()
             self.match, self._evidence = record.fresh(self.match), None
-            self.table.seats.forget()
+            self.round_reader.seats.forget()
             self._free = self.now + 2 * _OPENING
             self.begin()
         else:

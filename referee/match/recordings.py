@@ -28,7 +28,9 @@ def judge_again(referee: Referee, recorded: Match, seen_beats: Sequence[float | 
             continue
         at_fault = {fault.player for fault in old.faults}
         throws = {names[p]: f for p, f in old.throws.items() if f and p not in at_fault}
-        locked = {p: figure for p, figure in throws.items() if p not in referee.table.players}
+        locked = {
+            p: figure for p, figure in throws.items() if p not in referee.round_reader.players
+        }
         with suppress(Closed):
             referee.rest(seen - _LAST_STROKE)  # people are followed, as they were live
         played = referee.round_at(old.time, seen, referee.lock_in() | locked)

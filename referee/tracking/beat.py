@@ -1,4 +1,4 @@
-"""Listens for the players' own beat, and tells a throw from waving, nodding and talking."""
+"""The beat detector: finds the players' own beat, and tells a throw from waving and nodding."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -19,22 +19,25 @@ _IN_STEP = 0.2  # seconds from the group's beat
 
 
 class BeatDetector:
-    def __init__(self, table: RoundReader) -> None:
-        self._table, self._flow = table, Flow(MEMORY)
-        self._heard = self._spent = -math.inf
+    def __init__(self, round_reader: RoundReader) -> None:
+        self._round_reader, self._flow = round_reader, Flow(MEMORY)
+        self._seen = self._spent = -math.inf
         self.pumping = False  # whether a throw may be coming, for which to keep the machine free
 
     def skip(self, until: float) -> None:
         """Forget all movement up to this moment."""
-        self._heard = self._spent = max(until, self._heard)
+        self._seen = self._spent = max(until, self._seen)
         self._flow, self.pumping = Flow(MEMORY), False
 
-    def hear(self, frame: Frame) -> float | None:
+    def detect(self, frame: Frame) -> float | None:
         """Take in the movement up to this frame. Gives a beat when a pump has stayed down."""
         self._take_in(frame.time)
-        table = self._table
+        round_reader = self._round_reader
         found = map(
-            self._pump_in, table.seats.layout.zones(len(table.players), table.tracker.picture)
+            self._pump_in,
+            round_reader.seats.layout.zones(
+                len(round_reader.players), round_reader.tracker.picture
+            ),
         )
         recent = max(self._spent, frame.time - 1.2)
         pumps = [pump for pump in found if pump and pump.landing > recent]
@@ -45,13 +48,13 @@ class BeatDetector:
 
     def is_throw(self, beat: float, hands: Mapping[str, Hand], in_play: Sequence[str]) -> bool:
         """Whether enough hands themselves pumped and stayed down: a sleeve can seem to."""
-        table, needed = self._table, math.ceil(len(in_play) * _PUMPERS)
-        self._take_in(min(table.buffer.now(), beat + 0.55))
+        round_reader, needed = self._round_reader, math.ceil(len(in_play) * _PUMPERS)
+        self._take_in(min(round_reader.buffer.now(), beat + 0.55))
         for player, hand in hands.items():
             (x, y), palm = hand.centre, hand.palm
             lane = Box(x - 2.2 * palm, y - 4 * palm, 4.4 * palm, 6.2 * palm)
-            if table.seats.layout.kind == "grid":
-                lane = table.boxes[player]
+            if round_reader.seats.layout.kind == "grid":
+                lane = round_reader.boxes[player]
             pump = self._pump_in(lane)
             if pump and not pump.rose and abs(pump.landing - beat) < _IN_STEP:
                 needed -= self._pumped(hand, pump)
@@ -60,16 +63,16 @@ class BeatDetector:
         return False
 
     def _take_in(self, until: float) -> None:
-        for buffered in self._table.buffer.between(self._heard + 1e-6, until):
+        for buffered in self._round_reader.buffer.between(self._seen + 1e-6, until):
             self._flow.add(buffered)
-            self._heard = buffered.time
+            self._seen = buffered.time
 
     def _pump_in(self, box: Box) -> Pump | None:
-        velocities = self._flow.velocities(box, self._table.tracker.picture.width)
-        return last_pump(velocities, self._table.seats.layout.kind == "circle")
+        velocities = self._flow.velocities(box, self._round_reader.tracker.picture.width)
+        return last_pump(velocities, self._round_reader.seats.layout.kind == "circle")
 
     def _pumped(self, hand: Hand, pump: Pump) -> bool:
-        reader, buffer = self._table.tracker.reader, self._table.buffer
+        reader, buffer = self._round_reader.tracker.reader, self._round_reader.buffer
         frames = [frame for frame in map(buffer.at, (pump.top, pump.previous)) if frame]
         top, before = reader.each(lambda frame: reader.follow(frame.image, hand.crop, 3), frames)
         if top and math.dist(top.points[0], hand.points[0]) < _WRIST_TRAVEL * hand.palm:

@@ -2,7 +2,7 @@
 
 import math
 import statistics
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 
 from referee.tracking import evidence
@@ -23,7 +23,7 @@ _BEHIND = 2.0  # reach: before names are given, a hand is more likely the front 
 _CONTESTED = 2.0  # reach by which the nearest must lead for the pose network not to be asked
 _WITHIN_REACH = 11.0  # reach: nearly five face widths
 _ROUND_A_FACE = Box(-3.2, -2.1, 6.4, 6.4)  # face widths
-_ROUND_AN_ARM = 5.5  # palms
+_ROUND_AN_ARM, _BAND = 5.5, 3.8  # palms each way
 
 
 class Gathering:
@@ -147,6 +147,14 @@ def region_of(person: Person, sweep: bool = True) -> Region:
     if person.has_face:
         box = _ROUND_A_FACE.placed(person.place, person.size)
     return Region(person.number, box, palm, sweep)
+
+
+def beside(hands: Sequence[Candidate], picture: Box, in_a_row: bool) -> Region:
+    """Where more hands like these can be: they are about as large, and in a row about as high."""
+    palm = statistics.median_low(hand.palm for hand in hands)
+    y = statistics.median(hand.centre[1] for hand in hands)
+    band = Box(0, y - _BAND * palm, picture.width, 2 * _BAND * palm)
+    return Region("beside", band if in_a_row else picture, palm, hands=2)
 
 
 def everywhere(picture: Box, hands: int, sweep: bool) -> Region:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from referee.tracking import roster
 from referee.tracking.evidence import RAISED, Candidate
-from referee.tracking.gathering import Gathering, everywhere, region_of
+from referee.tracking.gathering import Gathering, beside, everywhere, region_of
 from referee.tracking.layouts import Layout
 from referee.tracking.ownership import Doubt
 from referee.tracking.people import Person
@@ -159,7 +159,9 @@ class PeopleSeats(Seats):
             taken = [gathering.hands[n].centre for n in gathering.ownership.pairs.values()]
             taken += [person.place for person in idle] * (len(draft.people) >= len(seats))
             empty = [box for box in seats if not any(box.holds(*at) for at in taken)]
-            regions += [Region(box, box) for box in empty or seats * (not draft.decided)]
+            regions += [Region(box, box) for box in empty]
+            if hands and not draft.decided:
+                regions.append(beside(list(hands.values()), picture, self.sees_faces))
         return regions
 
 

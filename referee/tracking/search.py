@@ -13,7 +13,7 @@ from referee.video.geometry import Box, Crop
 _WIDE, _CLOSE = 11.5, 7.0
 _SIZES = 0.45, 4.0  # of the expected palm: a hand held out to the camera grows much
 _LIKELIEST = 3
-_SEARCHES = 9  # of one region's sweep in one round, after which only movement is looked into
+_SEARCHES = 9  # of a sweep for one hand in one round, after which only movement is looked into
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ class SearchPlan:
     def sweep(self, region: Region, most: int) -> list[Crop]:
         """The next few crops. The first nearly always finds the hand, so it goes alone."""
         crops, start = _sweep(region), self._swept[region.key]
-        count = int(min(most if start else 1, len(crops), self._limit - start))
+        count = int(min(most if start else 1, len(crops), self._limit * region.hands - start))
         self._swept[region.key] += count
         return [crops[n % len(crops)] for n in range(start, start + count)]
 

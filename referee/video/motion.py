@@ -27,7 +27,7 @@ def _part(box: Box, grey: Image, scale: float) -> tuple[slice, slice]:
 def shares(
     frames: Sequence[BufferedFrame], points: Floats, palm: float, width: int
 ) -> list[tuple[float, float]]:
-    """For each buffered, how much changed (0 to 1) where a hand has these landmarks."""
+    """For each frame, how much changed (0 to 1) where a hand has these landmarks."""
     if not frames:
         return []
     grey = frames[-1].grey

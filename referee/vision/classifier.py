@@ -1,4 +1,4 @@
-"""Names the figure from looks at a hand, with small networks run by numpy."""
+"""Names the figure from landmark fits, with small networks run by numpy."""
 
 from collections.abc import Mapping, Sequence
 from functools import cache
@@ -20,7 +20,7 @@ def softmax(scores: Floats) -> Floats:
 
 
 class Classifier:
-    """An ensemble of one-hidden-layer networks over a look's shape and appearance."""
+    """An ensemble of one-hidden-layer networks over a fit's shape and appearance."""
 
     def __init__(self, weights: Mapping[str, Floats]) -> None:
         self._weights = {name: np.asarray(value, np.float32) for name, value in weights.items()}

@@ -139,8 +139,8 @@ def test_a_slow_reader_looks_less_and_calls_nobody_late():
 
     match, buffer = Match("ahyoheek", 4), LiveBuffer(camera())
     with Slow(threads=2) as slow:
-        table = RoundReader(Tracker(slow, buffer), seats_for(Layout(), match.players))
-        played = Referee(match, table, Stage(), Options(), []).round_at(2.0)
+        round_reader = RoundReader(Tracker(slow, buffer), seats_for(Layout(), match.players))
+        played = Referee(match, round_reader, Stage(), Options(), []).round_at(2.0)
     assert (played.status, figures(played)) == ("scored", "paper rock scissors spock")
     assert len(Slow.looked_at) <= 3
     buffer.close()
