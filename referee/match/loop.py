@@ -121,7 +121,7 @@ class Referee:
                 advice = next((doubt.value for doubt in doubts.values()), "")
                 self.show(Phase.READY, hands=hands, advice=advice)
             if self.now >= self._free - 0.02 and (not absent or self.now >= give_up):
-                return absent
+                return [player for player in absent if player not in doubts]
 
     def count_down(self) -> Round | None:
         # Keeping to the planned start makes a recording of a match play out as the match did.
@@ -154,6 +154,8 @@ class Referee:
     def listen(self) -> Round:
         """Wait for the players to throw on a beat of their own, and judge that."""
         locked, glanced = self.lock_in(), self.now
+        # Whoever was missing may be holding a hand up somewhere else, to get their name back.
+        someone_lost = any(None in played.throws.values() for played in self.match.rounds[-1:])
         while True:
             frame = self.tick(catch_up=False)
             beat = self._beat_detector.detect(frame)
@@ -168,7 +170,11 @@ class Referee:
             elif self.now >= self._free - 1 or self._view.phase is Phase.READY:
                 hands = self._view.hands if self._view.phase is Phase.LISTENING else {}
                 keeping_up = self.round_reader.buffer.now() - self.now < _TICK
-                if self._stage.watched and keeping_up and not self._beat_detector.pumping:
+                if (
+                    (self._stage.watched or someone_lost)
+                    and keeping_up
+                    and not self._beat_detector.pumping
+                ):
                     search = self.now - glanced > 0.5
                     hands = self.round_reader.glance(frame, self.humans, search)
                     glanced = self.now if search else glanced

@@ -77,6 +77,7 @@ class Gathering:
             _arm(self.hands[hand], person.since, person.number)
             for n, hand in ownership.pairs.items()
             if not (person := self.people[n]).has_face
+            and (self._situation.throwing or not self.hands[hand].lost)
         ]
 
     def questions(

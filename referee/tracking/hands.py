@@ -88,13 +88,16 @@ class Track:
             CERTAIN if self.palm_score > _STRONG_PALM or proven else _UNMISTAKABLE
         )
 
-    def after(self, earlier: "Track") -> "Track":
-        """The two as one, if this may be where the `earlier` hand went."""
-        if not earlier.lost or self.sightings[0][0] <= earlier.seen:
-            return self
-        sightings = [*earlier.sightings, *self.sightings]
-        misses = {*earlier.misses, *self.misses} - {time for time, _ in sightings}
-        return replace(self, sightings=sightings, misses=sorted(misses))
+    def joined(self, others: Sequence["Track"]) -> "Track":
+        """As one with those that may be the same hand, at other moments of its strokes."""
+        sightings, misses = dict(self.sightings), set(self.misses)
+        for other in others:
+            thrown = other.lost and other.well_seen and other.stroke > STROKE_MOTION
+            if thrown and sightings.keys().isdisjoint(dict(other.sightings)):
+                sightings.update(other.sightings)
+                misses.update(other.misses)
+        in_order = [(time, sightings[time]) for time in sorted(sightings)]
+        return replace(self, sightings=in_order, misses=sorted(misses - sightings.keys()))
 
     def at(self, time: float) -> Hand:
         return min(self.sightings, key=lambda seen: abs(seen[0] - time))[1]
@@ -110,6 +113,7 @@ class HandTracker:
 
     def look(self, frame: Frame, search: bool = True) -> dict[int, Hand]:
         """Every hand in view, by its number, for a screen that has no seats."""
+        self.plan.resume()
         self.tidy(frame.time, [track.number for track in self.tracks])
         self.follow(frame, self.tracks)
         if search and len(self.tracks) < 2 * limits.CAMERA_PLAYERS:
@@ -133,7 +137,7 @@ class HandTracker:
         """Begin a throw with those of the `waiting` hands that are still where they were."""
         old = [t for t in self.tracks if t.number in waiting and frame.time - t.seen < _WAITED]
         self.tracks = []
-        self.plan.restart(endless=False)
+        self.plan.restart()
         self.try_places(frame, [track.hand.crop for track in old])
 
     def follow(self, frame: Frame, tracks: Sequence[Track]) -> None:

@@ -19,7 +19,7 @@ _SAME_CLOTHES, _OTHER_CLOTHES = 0.15, 0.48  # distances; midway, one pair in ten
 _FADE = 0.3  # the weight of one look in what is known of someone's clothes
 _IN_THE_WAY, _CROSSING = 2.0, 0.7  # face widths within which another hides their chest, and face
 _STOPPED = 1.2  # face widths of error that it counts for
-_ARM = 2.6, 4.5  # face widths, sideways and down, from a face to where a bare arm was seen
+_ARM = 1.6, 4.5  # face widths, sideways and down, from a face to where a bare arm was seen
 # Costs. Either the place or the clothes may be wrong for a match to be made, but not both.
 _MATCH, _ELSEWHERE, _UNLIKE, _UNKNOWN, _HIDDEN = 6.0, 4.0, 4.5, 2.1, 2.0
 

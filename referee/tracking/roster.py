@@ -14,10 +14,10 @@ from referee.video.geometry import Box
 # Log odds of being a player. A face's hand is up or not; a bare arm is only as good as its hand.
 _HAND_UP, _HAND_DOWN, _BARE_ARM, _ARM_WORTH = 4.0, 1.5, 2.0, 0.3
 _BEHIND = 3.0
-# Seconds. Someone in the lost player's clothes gets the name at once. Where clothes cannot be
-# compared the player must have been gone a while, and other clothes take a deliberate hold.
+# Seconds. A hand must be held up, unless it is nearby and in the lost player's clothes. Where
+# clothes cannot be compared the player must have been gone a while, and others take a long hold.
 _HELD_UP, _GONE, _DELIBERATE = 1.5, 5.0, 5.0
-_ALIKE = 0.5
+_ALIKE, _NEARBY = 0.5, 4.0  # unlikeness, and face widths
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ def draft(
     everyone, in_play = names
     # Whoever is out may be standing there still, or may have gone.
     seated = everyone if len(everyone) in (len(people), len(worths)) else in_play
-    sizes = sorted((person.size for person in people), reverse=True)[: len(seated)]
+    sizes = sorted((person.size for person in people), reverse=True)[: max(len(seated), 2)]
     row = statistics.median_low(sizes or [1.0])
     odds = {person: _odds(person, worths.get(person.number), row) for person in people}
     ranked = sorted(people, key=odds.__getitem__, reverse=True)
@@ -78,7 +78,8 @@ def returns(
         if unlike is None:
             back = held_up[person] >= _HELD_UP and now - player.seen >= _GONE
         else:
-            back = unlike < _ALIKE or held_up[person] >= _DELIBERATE
+            near = player.apart(person.place) < _NEARBY
+            back = held_up[person] >= (_DELIBERATE if unlike >= _ALIKE else 0 if near else _HELD_UP)
         return back * (2 - (unlike or 0) + 1 / (1 + player.apart(person.place)))
 
     names, people = list(lost), list(held_up)

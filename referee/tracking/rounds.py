@@ -80,7 +80,7 @@ class RoundReader:
         throwing = Throwing(still_since=self._last_beat + _LOWERED if is_throw else None)
         budget, frames = max(_LEAST_BUDGET, 2 * len(in_play)), list[Frame]()
         tracks: dict[str, Track] = {}
-        thrown: dict[str, Track] = {}  # each seat's first hand to have settled
+        seated: dict[str, list[Track]] = {}  # every track that each seat has had
         while frame and not frame.trouble:
             frames.append(frame)
             if len(frames) <= _VETTED_AT:
@@ -93,7 +93,8 @@ class RoundReader:
                 t for t in tracks.values() if t.number not in throwing.held or not t.is_steady
             ]
             tracker.hands.fill_in(unsure, frames)
-            whole = {p: track.after(thrown.get(p, track)) for p, track in tracks.items()}
+            seated |= {p: [*seated.get(p, ()), track] for p, track in tracks.items()}
+            whole = {p: track.joined(seated[p]) for p, track in tracks.items()}
             traces = {
                 p: trace_of(whole.get(p), self.buffer, self._adaptations.get(p), frame)
                 for p in in_play
@@ -108,7 +109,6 @@ class RoundReader:
             closed = [t for player, t in tracks.items() if not verdict.throws[player].open]
             held = [t.number for t in closed if t.stroke > STROKE_MOTION and t.well_seen]
             throwing = replace(throwing, held=held)
-            thrown = {p: track for p, track in tracks.items() if track.number in held} | thrown
             frame = self.buffer.at(self._next_moment(frame, verdict, terms))
             if frame:
                 tracker.hands.follow(frame, self._worth_following(tracks, verdict, terms, frame))

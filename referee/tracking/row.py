@@ -31,6 +31,7 @@ class PeopleSeats(Seats):
         self.sees_faces = layout.kind != "circle"
         self._people, self._bound = dict(known or {}), bool(known)
         self._up_since: dict[int, float] = {}
+        self._proven = set(self._people)  # who has been seen to play
 
     def choose(self, situation: Situation) -> Seating:
         in_play = situation.in_play
@@ -75,18 +76,22 @@ class PeopleSeats(Seats):
         self._people = {} if Doubt.CROWDED in seating.doubts.values() else dict(seating.people)
         self._up_since = {n: self._up_since.get(n, situation.now) for n in seating.raised}
         if situation.throwing:
-            # Throwing along is no claim to a seat; but a bare arm has no other way to show itself.
-            self._up_since = {n: since for n, since in self._up_since.items() if n < 0}
-            self.bind(seating)
+            self._up_since = {}  # throwing along is no claim to a seat
+            unproven = set(situation.in_play) - {*self._proven, *seating.hands}
+            self._proven |= set(seating.hands)
+            # Someone who has sat out both of the first two rounds was only standing there.
+            self._bound = seating.decided and not (self._bound and unproven)
         if self._bound:
             super().settle(seating, situation)
 
     def bind(self, seating: Seating) -> None:
         self._bound = seating.decided
+        self._proven |= set(seating.hands)
 
     def forget(self) -> None:
         super().forget()
         self._people, self._bound, self._up_since = {}, False, {}
+        self._proven = set()
 
     def named(self, people: Sequence[Person]) -> dict[str, Person]:
         now = {person.number: person for person in people}

@@ -36,11 +36,17 @@ class SearchPlan:
         self._spotted: Counter[Hashable] = Counter()
         self._limit = math.inf
 
-    def restart(self, endless: bool) -> None:
-        """Begin each sweep afresh. One that is not `endless` is given up after a while."""
+    def restart(self) -> None:
+        """For a round: each sweep begins afresh, and is given up after a while."""
         self._swept.clear()
         self._spotted.clear()
-        self._limit = math.inf if endless else _SEARCHES
+        self._limit = _SEARCHES
+
+    def resume(self) -> None:
+        """Between rounds, sweeps go round and round."""
+        if self._limit < math.inf:
+            self._swept.clear()
+        self._limit = math.inf
 
     def has_failed(self, region: Region) -> bool:
         """Whether the likeliest crops of its sweep have all been tried."""

@@ -86,6 +86,7 @@ class Tracker:
         self.fit(frame, seats)
         self.see_people(frame, seats)
         hands = self.hands
+        hands.plan.resume()
         hands.tidy(frame.time, self._waiting)
         hands.follow(frame, [track for track in hands.tracks if track.number in self._waiting])
         self._changed = {n: old for n, old in self._changed.items() if old[0] > frame.time - _LASTS}
@@ -130,8 +131,6 @@ class Tracker:
         self.people.kept = {person.number for person in seats.named(()).values()}
         self.people.see_arms(seating.arms, frame.time)
         self._waiting = {hand.number for hand in (*seating.hands.values(), *seating.others)}
-        if throwing:
-            self.hands.plan.restart(endless=True)
 
     def tracks(self, seating: Seating) -> dict[str, Track]:
         numbered = {track.number: track for track in self.hands.tracks}

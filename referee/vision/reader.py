@@ -137,6 +137,7 @@ class Reader:
                 break
         if np.mean(sorted(seen.presence for seen in fits)[1:]) < _STEADY:
             return None
+        fits.sort(key=lambda seen: -seen.presence)  # the surest places it
         return self._hand([seen for seen in fits if seen.presence >= finder.PRESENT])
 
 

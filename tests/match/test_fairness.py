@@ -60,8 +60,9 @@ def test_showing_early_without_pumping_is_fair_to_everyone(reader):
     assert (played.status, figures(played)) == ("scored", "spock paper rock")
 
 
-def test_a_fist_that_never_stops_pumping_is_not_rock(reader):
-    scene = scripted({BEAT: "rock paper"})
+@pytest.mark.parametrize("seed", range(5))
+def test_a_fist_that_never_stops_pumping_is_not_rock(reader, seed):
+    scene = scripted({BEAT: "rock paper"}, seed=seed)
     scene.actors[0].plans = [Plan([BEAT + 0.6 * n for n in range(-2, 5)], Figure.ROCK)]
     played = one_round(reader, scene)
     assert (played.status, list(faults(played))) == ("void", ["Player 1"])

@@ -112,7 +112,7 @@ def test_a_lost_player_gets_their_name_back_by_holding_a_hand_up(room):
     back = [*ROW[:2], face(200, GREEN)]
     room.wait(back, [], 1)
     assert room.seating.people["C"].hidden
-    assert room.wait(back, [shown(200, "rock")], 0.3) == {"C": "rock"}
+    assert room.wait(back, [shown(200, "rock")], 2.1) == {"C": "rock"}
 
 
 def test_a_stranger_must_hold_a_hand_up_for_long_and_a_known_onlooker_never_can(room):
@@ -123,6 +123,27 @@ def test_a_stranger_must_hold_a_hand_up_for_long_and_a_known_onlooker_never_can(
     assert room.wait(crowd, [hand], 3) == {}
     assert room.seat(crowd, [thrown(200, "rock")]) == {}
     assert room.wait(crowd, [hand], 6) == {"C": "rock"}
+
+
+def test_someone_who_only_stood_there_loses_the_name_after_two_rounds():
+    room, hands = Room("AB"), [thrown(1000, "rock"), thrown(1400, "paper")]
+    room.seat(ROW[:2], hands[:1])
+    assert "A" not in room.seat(ROW, hands)
+    assert room.seat(ROW, hands) == {"A": "rock", "B": "paper"}
+
+
+def test_a_nearer_bystander_does_not_block_a_lone_player():
+    assert Room("A").seat([face(600, size=170), face(1400)], [thrown(1400, "rock")]) == {
+        "A": "rock"
+    }
+
+
+def test_a_bare_arm_gets_no_seat_by_throwing_along():
+    room = Room("AB")
+    room.seat([], throws(400, 800, None))
+    for _ in range(4):
+        room.look([], 4)
+        assert room.seat([], throws(None, 800, 1500)) == {"B": "paper"}
 
 
 def test_a_face_that_is_turned_away_keeps_its_hand(room):
