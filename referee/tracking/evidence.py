@@ -17,6 +17,7 @@ RAISED, THROWN = 2.0, 5.5  # the worths from which a hand is surely up, and need
 _STROKES = 0.15, 0.4  # motion share
 _PRESENCES = 0.65, 0.95
 _LOW_FACES, _HANGING_FACES = (2.6, 3.6), (3.5, 4.2)  # under the face; arms hang at 4.2 to 5.7
+_NECK, _ELBOW_FACES = 3.0, (1.3, 2.0)  # a still find that points down, above the elbows, is a chin
 _DOWNWARD = math.radians(100), math.radians(145)  # from straight up
 _FROM_USUAL = 1.5, 3.0  # palms from where the seat's last throw landed
 _FURTHER_BACK = 0.18, 0.42  # the share by which a face is smaller; a child's is 0.15
@@ -101,6 +102,7 @@ def worth(hand: Candidate, body: Person | Box | None, usual: Point | None = None
     if isinstance(body, Person):
         below = (hand.centre[1] - body.place[1]) / body.size
         total -= _LOW * ramp(below, _LOW_FACES) + _HIGHER * min(max(below - 1, 0), 1.5)
+        total -= _NECK * down * (1 - stroke) * (1 - ramp(below, _ELBOW_FACES))
         return total - down * (_POINTS_DOWN + _HANGS * ramp(below, _HANGING_FACES))
     hangs = body is not None and body.holds(*hand.back(_UPPER_ARM * hand.palm))
     return total - hangs * down * elsewhere * (_LOW + _POINTS_DOWN * (1 - stroke))

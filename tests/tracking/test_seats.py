@@ -65,6 +65,7 @@ def test_a_match_is_taken_up_with_a_player_out(gone):
         hanging(1130),
         hanging(1130, stroke=0.6, changed=True),  # just lowered
         shown(1060, "paper", y=EYES + 370, angle=1.5),  # on the table
+        shown(1000, "rock", y=EYES + 75, angle=3.1),  # a chin, taken for a fist
         shown(1000, "paper", idle=True),  # a print on the shirt
         thrown(750, "spock", right=0.02),  # the neighbour's left hand
     ],
