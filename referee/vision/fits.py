@@ -113,8 +113,8 @@ def levelled(crop: Image) -> Image:
     return cv2.LUT(crop, np.clip(levels, 0, 255).astype(np.uint8)[None])
 
 
-def fit_once(networks: Networks, picture: Image, crop: Crop) -> LandmarkFit:
-    cut = brightened(crop.cut(picture, SIDE))
+def fit_once(networks: Networks, picture: Image, crop: Crop, level: bool = False) -> LandmarkFit:
+    cut = (levelled if level else brightened)(crop.cut(picture, SIDE))
     local, presence, world, appearance, (right,) = networks.landmarks(cut)
     joints = local.reshape(21, 3), float(presence[0]), world.reshape(21, 3)
     return LandmarkFit(crop, *joints, appearance, float(1 - right if crop.mirrored else right))

@@ -27,6 +27,7 @@ _MOST_THREADS = 4  # each holds its own networks, about 50 MB
 # Scale, turn and mirroring of the further fits to a photo. Wide ones catch a missed thumb.
 _VARIATIONS = ((1.1, 0.2, True), (1.3, -0.2, False), (0.92, -0.25, True), (1.45, 0.3, True))
 _TIGHTER = 0.85, -0.1, True  # leaves out some of a confusing background
+_MURKY = 60  # mean level of a crop, below which a doubtful fit is tried with its levels stretched
 _BEYOND_DOUBT = 0.97  # odds on which three fits must agree for the rest to be spared
 _PLAINLY_PRESENT = 0.95  # presence that needs no second opinion
 _STEADY = 0.7  # mean presence over all fits; folds of cloth pass one fit but not the next
@@ -83,6 +84,12 @@ class Reader:
         """The hand that was about where this crop is, without a search."""
         with self._networks() as networks:
             seen = finder.fit(networks, picture, crop, tries, hurried=tries <= 2)
+            doubtful = seen is None or seen.presence < _PLAINLY_PRESENT
+            if doubtful and crop.cut(picture, 16).mean() < _MURKY:
+                again = fit_once(
+                    networks, picture, Crop.framing(seen.points) if seen else crop, True
+                )
+                seen = again if again.presence > (seen.presence if seen else _STEADY) else seen
         return self._hand([seen]) if seen else None
 
     def faces(self, picture: Image, crop: Crop) -> list[Face]:
