@@ -14,6 +14,7 @@ from referee.tracking.people import Person
 
 # Seconds and looks without their face or their hand: both, so that a slow machine drops nobody.
 _GONE, _MISSED = 3.0, 10
+_SAME_GUEST = 5.5  # palms: a neighbour who stands shoulder to shoulder is six away
 
 
 @dataclass
@@ -57,6 +58,9 @@ class Joining:
     ) -> list[Marker]:
         """Both mappings have the same key for the same person."""
         markers, fists = [], []
+        # Where the camera shows no faces, whoever lowers their hand is out of view, but not gone.
+        faces = any(joined.person.has_face for joined in self._joined.values())
+        self._follow_arms(holdings, people)
         for key, joined in list(self._joined.items()):
             guest, holding, person = joined.guest, holdings.get(key), people.get(key)
             joined.person, joined.missed = person or joined.person, joined.missed + 1
@@ -66,7 +70,7 @@ class Joining:
                 progress = self._rename(guest, holding, now)
                 fists.append(progress if holding.figure is Figure.ROCK else 0)
                 markers.append(Marker(holding.hand, progress, guest.name, guest.colour))
-            elif now - joined.seen >= _GONE and joined.missed >= _MISSED:
+            elif faces and now - joined.seen >= _GONE and joined.missed >= _MISSED:
                 del self._joined[key]
                 self.changed = now
         for key, holding in holdings.items():
@@ -81,6 +85,17 @@ class Joining:
         everyone = fists and len(fists) == len(self._joined)
         self.all_set = min(*fists, (now - self.changed) / self._hold) if everyone else 0.0
         return markers
+
+    def _follow_arms(self, holdings: Mapping[str, Holding], people: Mapping[str, Person]) -> None:
+        """A bare arm that goes up where a guest's has gone down is their other one, or the same."""
+        for key in holdings.keys() & people.keys() - self._joined.keys():
+            lowered = {
+                old: math.dist(joined.person.place, people[key].place) / holdings[key].hand.palm
+                for old, joined in self._joined.items()
+                if old not in holdings and not joined.person.has_face and not people[key].has_face
+            }
+            if lowered and min(lowered.values()) < _SAME_GUEST:
+                self._joined[key] = self._joined.pop(min(lowered, key=lowered.__getitem__))
 
     def _new_guest(self) -> Guest:
         taken = {*self._known, *(guest.given_name for guest in self.guests)}

@@ -23,6 +23,7 @@ from referee.store.history import History, Scribe
 from referee.store.settings import Settings
 from referee.store.standings import careers, leaderboard
 from referee.tracking.layouts import Layout
+from referee.tracking.ownership import Doubt
 from referee.tracking.people import Person
 from referee.tracking.rounds import RoundReader
 from referee.tracking.row import PeopleSeats
@@ -35,6 +36,7 @@ _LAST_CALL = 7.0  # seconds for more guests to join after the last did
 _LONGEST_JOIN = 90.0  # seconds
 _RULES_SECONDS, _HELP_SECONDS, _CELEBRATION_SECONDS = 7.0, 6.0, 5.0
 _VOIDS_FOR_HELP, _VOIDS_TO_GIVE_UP = 2, 5  # in a row
+_DOUBTS = {doubt.value for doubt in Doubt} - {Doubt.RESTING.value, Doubt.WHICH.value}
 _STALEMATE = 20  # rounds in a row that change nothing: a poster is playing, not a person
 _STILL_THERE = 1.5  # seconds since a face was seen: a few looks, so that one miss drops nobody
 _QUICK_TARGET = 2
@@ -275,8 +277,13 @@ class Kiosk:
             return True
         rounds = self.match.rounds
         voids = next((n for n, r in enumerate(reversed(rounds)) if r.status != "void"), len(rounds))
-        if voids >= _VOIDS_TO_GIVE_UP:
-            faults = Counter(fault.player for played in rounds[-voids:] for fault in played.faults)
+        # Doubt about whose hand it is may well be an onlooker's doing.
+        blamed = [
+            [f.player for f in r.faults if f.advice not in _DOUBTS]
+            for r in rounds[len(rounds) - voids :]
+        ]
+        if sum(map(bool, blamed)) >= _VOIDS_TO_GIVE_UP:
+            faults = Counter(player for players in blamed for player in players)
             return self._let_go(referee, [faults.most_common(1)[0][0]])
         if voids and voids % _VOIDS_FOR_HELP == 0:
             referee.rest(referee.now + 2)

@@ -11,7 +11,7 @@ from referee.kiosk.view import Choice, KioskView, Marker, State
 from referee.match.loop import TROUBLE_NOTICES
 from referee.match.stage import Closed, Stage
 from referee.rules.figures import FIVE, Figure
-from referee.tracking.row import OpenFloor
+from referee.tracking.floor import OpenFloor
 from referee.tracking.seats import Seating, Seats
 from referee.tracking.tracker import Tracker
 from referee.video.frames import Frame

@@ -1,7 +1,8 @@
 """The best one-to-one pairing of two lists, by the Hungarian method."""
 
+import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 
 def best_pairs(gains: Sequence[Sequence[float]]) -> dict[int, int]:
@@ -33,3 +34,22 @@ def best_pairs(gains: Sequence[Sequence[float]]) -> dict[int, int]:
         while column != -1:
             holder[column], column = holder[before[column]], before[column]
     return {row: c for c, row in holder.items() if 0 <= c < real and gains[row][c] > 0}
+
+
+def good_pairings(
+    gains: Sequence[Sequence[float]], within: float
+) -> Iterator[tuple[dict[int, int], float]]:
+    """The best pairing with its total, then close ones that exchange two of its rows' columns."""
+    best = best_pairs(gains)
+    total = sum(gains[row][column] for row, column in best.items())
+    yield best, total
+    for one, other in itertools.combinations(range(len(gains)), 2):
+        pairs = {row: column for row, column in best.items() if row not in (one, other)}
+        exchanged = {
+            a: best[b]
+            for a, b in ((one, other), (other, one))
+            if b in best and gains[a][best[b]] > 0
+        }
+        gain = sum(gains[row][column] for row, column in (pairs | exchanged).items())
+        if exchanged and gain > total - within:
+            yield pairs | exchanged, gain

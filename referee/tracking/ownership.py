@@ -19,6 +19,7 @@ class Doubt(Enum):
     WHOSE = "whose hand is that? Onlookers, hands down"
     NEIGHBOURS = "whose hand is whose? Stand further apart"
     CROWDED = "too many hands are up. Onlookers, hands down"
+    WHO = "who is who? Stand where your name is"
     RESTING = "hold your hand up, and out"
     WHICH = "throw with one hand only"
 

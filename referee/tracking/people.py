@@ -2,10 +2,10 @@
 
 import itertools
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from referee.tracking.matching import best_pairs
+from referee.tracking.matching import good_pairings
 from referee.video.geometry import Box, Point
 
 Clothes = tuple[float, ...]  # a few log levels of the colour under a face
@@ -18,10 +18,17 @@ _GROWTH = 0.25  # the usual change in a face's log size between looks
 _SAME_CLOTHES, _OTHER_CLOTHES = 0.15, 0.48  # distances; midway, one pair in ten is mistaken
 _FADE = 0.3  # the weight of one look in what is known of someone's clothes
 _IN_THE_WAY, _CROSSING = 2.0, 0.7  # face widths within which another hides their chest, and face
+_OVERLAP, _BORROWED = (
+    1.5,
+    1.0,
+)  # face widths within which chests overlap; unlike clothes then cost so
 _STOPPED = 1.2  # face widths of error that it counts for
 _ARM = 1.6, 4.5  # face widths, sideways and down, from a face to where a bare arm was seen
 # Costs. Either the place or the clothes may be wrong for a match to be made, but not both.
 _MATCH, _ELSEWHERE, _UNLIKE, _UNKNOWN, _HIDDEN = 6.0, 4.0, 4.5, 2.1, 2.0
+# By how much a hypothesis may trail the best: to cast doubt on it, and to be followed at all.
+_TIED, _POSSIBLE = 1.5, 4.0
+_HYPOTHESES = 8
 
 
 @dataclass(frozen=True)
@@ -44,6 +51,8 @@ class Person:
     hidden: bool = False  # whether the latest look missed them
     clothes: Clothes | None = None
     speed: float = 0.0  # pixels a second, to the right
+    missed: float = -math.inf  # when a look last missed them
+    doubles: frozenset[int] = frozenset()  # who might as well be the one at their place
 
     @property
     def head(self) -> Box:
@@ -62,56 +71,119 @@ def unlikeness(one: Clothes | None, other: Clothes | None) -> float | None:
     return min(max(share, 0.0), 1.0)
 
 
+@dataclass(frozen=True)
+class _Hypothesis:
+    """One account of who went where."""
+
+    people: Mapping[int, Person]
+    gain: float = 0.0
+
+
 class PeopleTracker:
+    """While people cross, it keeps several hypotheses, and lets later looks decide."""
+
     def __init__(self) -> None:
-        self._people: dict[int, Person] = {}
+        self._hypotheses = [_Hypothesis({})]  # the best first
         self._numbers = itertools.count(1)
         self.kept: Collection[int] = ()  # the players, who are never forgotten
         self.replaced = False  # whether the latest look found most people changed for others
 
     @property
     def people(self) -> list[Person]:
-        return list(self._people.values())
+        best, *others = self._hypotheses
+        tied = [p for h in others if h.gain > best.gain - _TIED for p in h.people.values()]
+        tied = [p for p in tied if p.number in best.people and not p.hidden]
+        return [
+            replace(
+                person,
+                doubles=frozenset(
+                    p.number for p in tied if p.place == person.place and p.number != person.number
+                ),
+            )
+            for person in best.people.values()
+        ]
 
     def clear(self) -> None:
-        self._people, self.kept, self.replaced = {}, (), False
+        self._hypotheses, self.kept, self.replaced = [_Hypothesis({})], (), False
+
+    def decide(self) -> None:
+        """Drop the doubts, which the players have been told of."""
+        del self._hypotheses[1:]
 
     def see_faces(self, sightings: Sequence[Sighting], now: float) -> None:
-        known = self.people
-        pairs = best_pairs([[_gain(person, s, now) for s in sightings] for person in known])
-        visible = [n for n, person in enumerate(known) if person.has_face and not person.hidden]
+        before, numbers = self._hypotheses[0].people, [next(self._numbers) for _ in sightings]
+        followed = (
+            each for h in self._hypotheses for each in self._next(h, sightings, numbers, now)
+        )
+        ranked = sorted(followed, key=lambda hypothesis: -hypothesis.gain)
+        distinct: dict[object, _Hypothesis] = {}
+        for each in ranked:
+            if each.gain > ranked[0].gain - _POSSIBLE:
+                key = frozenset(
+                    (n, p.place, round(p.speed / p.size)) for n, p in each.people.items()
+                )
+                distinct.setdefault(key, each)
+        self._hypotheses = list(distinct.values())[:_HYPOTHESES]
+        visible = [person for person in before.values() if person.has_face and not person.hidden]
+        clothes, after = {s.place: s.clothes for s in sightings}, ranked[0].people
+        found = (after[p.number] for p in visible if p.number in after)
         same = sum(
-            n in pairs and unlikeness(known[n].clothes, sightings[pairs[n]].clothes) != 1
-            for n in visible
+            not p.hidden and unlikeness(before[p.number].clothes, clothes[p.place]) != 1
+            for p in found
         )
         self.replaced = len(sightings) >= len(visible) > max(2 * same, 1)
-        for n, person in enumerate(known):
-            if n in pairs:
-                sighting = sightings[pairs[n]]
-                others = (_expected(p, now) for p in known if p.has_face and p is not person)
-                nearest = min((math.dist(at, sighting.place) for at in others), default=math.inf)
-                self._people[person.number] = _moved(person, sighting, now, nearest / person.size)
-            elif person.has_face:
-                self._miss(person, now)
-        for n, new in enumerate(sightings):
-            if n not in pairs.values():
-                person = Person(next(self._numbers), new.place, new.size, since=now, seen=now)
-                self._people[person.number] = replace(person, clothes=new.clothes)
 
     def see_arms(self, arms: Sequence[Person], now: float) -> None:
         """Take in everyone without a face whose hand is in view now."""
-        for person in self.people:
-            if not person.has_face and all(arm.number != person.number for arm in arms):
-                self._miss(person, now)
-        self._people |= {arm.number: replace(arm, seen=now, hidden=False) for arm in arms}
+        seen = {arm.number: replace(arm, seen=now, hidden=False) for arm in arms}
+        for n, hypothesis in enumerate(self._hypotheses):
+            people = {
+                k: p if p.has_face else self._missed(p, now) for k, p in hypothesis.people.items()
+            }
+            self._hypotheses[n] = replace(
+                hypothesis, people={k: p for k, p in people.items() if p} | seen
+            )
 
-    def _miss(self, person: Person, now: float) -> None:
-        self._people[person.number] = replace(person, hidden=True)
+    def _next(
+        self, old: _Hypothesis, sightings: Sequence[Sighting], numbers: Sequence[int], now: float
+    ) -> Iterator[_Hypothesis]:
+        """What this one may become. `numbers` are for the sightings that are of someone new."""
+        known = list(old.people.values())
+        places = [_expected(person, now) for person in known if person.has_face]
+        crowded = [
+            sum(math.dist(at, s.place) < _OVERLAP * s.size for at in places) > 1 for s in sightings
+        ]
+        gains = [
+            [_gain(p, s, now, c) for s, c in zip(sightings, crowded, strict=True)] for p in known
+        ]
+        for pairs, gain in good_pairings(gains, _POSSIBLE):
+            people = {}
+            for n, person in enumerate(known):
+                if n in pairs:
+                    sighting = sightings[pairs[n]]
+                    others = (_expected(p, now) for p in known if p.has_face and p is not person)
+                    nearest = min(
+                        (math.dist(at, sighting.place) for at in others), default=math.inf
+                    )
+                    people[person.number] = _moved(person, sighting, now, nearest / person.size)
+                elif unseen := self._missed(person, now) if person.has_face else person:
+                    people[person.number] = unseen
+            for n, (number, new) in enumerate(zip(numbers, sightings, strict=True)):
+                if n not in pairs.values():
+                    people[number] = Person(
+                        number, new.place, new.size, True, now, now, clothes=new.clothes
+                    )
+            yield _Hypothesis(people, old.gain + gain)
+
+    def _missed(self, person: Person, now: float) -> Person | None:
+        """None once they are forgotten."""
         if person.hidden and now - person.seen > _FORGOTTEN and person.number not in self.kept:
-            del self._people[person.number]
+            return None
+        return replace(person, hidden=True, missed=now)
 
 
-def _gain(person: Person, sighting: Sighting, now: float) -> float:
+def _gain(person: Person, sighting: Sighting, now: float, crowded: bool) -> float:
+    """Where it is `crowded`, the clothes under a face may be anyone's."""
     grown = math.log(sighting.size / person.size) / _GROWTH
     if not person.has_face:  # a face that was turned away, or missed, comes to its arm
         across, down = (
@@ -126,7 +198,7 @@ def _gain(person: Person, sighting: Sighting, now: float) -> float:
     place = (error / (_JITTER + _PACE * min(away, _UNWATCHED))) ** 2 + grown**2 / 2
     place = min(place, _ELSEWHERE) if away > _UNWATCHED else place
     unlike = unlikeness(person.clothes, sighting.clothes)
-    clothes = _UNKNOWN if unlike is None else _UNLIKE * unlike
+    clothes = _UNKNOWN if unlike is None else (_BORROWED if crowded else _UNLIKE) * unlike
     return _MATCH - place - clothes - _HIDDEN * person.hidden
 
 
@@ -147,5 +219,5 @@ def _moved(person: Person, sighting: Sighting, now: float, nearest: float) -> Pe
     if old and new:
         weight = _FADE * (nearest > _IN_THE_WAY)
         new = tuple(a + weight * (b - a) for a, b in zip(old, new, strict=True))
-    place, size = sighting.place, sighting.size
-    return Person(person.number, place, size, True, person.since, now, False, new or old, speed)
+    moved = replace(person, place=sighting.place, size=sighting.size, speed=speed, seen=now)
+    return replace(moved, has_face=True, hidden=False, clothes=new or old)

@@ -16,7 +16,7 @@ _HAND_UP, _HAND_DOWN, _BARE_ARM, _ARM_WORTH = 4.0, 1.5, 2.0, 0.3
 _BEHIND = 3.0
 # Seconds. A hand must be held up, unless it is nearby and in the lost player's clothes. Where
 # clothes cannot be compared the player must have been gone a while, and others take a long hold.
-_HELD_UP, _GONE, _DELIBERATE = 1.5, 5.0, 5.0
+_HELD_UP, _GONE, DELIBERATE = 1.5, 5.0, 5.0
 _ALIKE, _NEARBY = 0.5, 4.0  # unlikeness, and face widths
 
 
@@ -74,12 +74,14 @@ def returns(
     def gain(player: Person, person: Person) -> float:
         unlike = unlikeness(player.clothes, person.clothes)
         if person.since <= player.seen:  # both were in view at once
-            return 0
-        if unlike is None:
+            # Unless the tracker lost that onlooker too, and took the player for them.
+            mistakable = person.missed > player.seen and unlike is not None and unlike < _ALIKE
+            back = mistakable and held_up[person] >= DELIBERATE
+        elif unlike is None:
             back = held_up[person] >= _HELD_UP and now - player.seen >= _GONE
         else:
             near = player.apart(person.place) < _NEARBY
-            back = held_up[person] >= (_DELIBERATE if unlike >= _ALIKE else 0 if near else _HELD_UP)
+            back = held_up[person] >= (DELIBERATE if unlike >= _ALIKE else 0 if near else _HELD_UP)
         return back * (2 - (unlike or 0) + 1 / (1 + player.apart(person.place)))
 
     names, people = list(lost), list(held_up)

@@ -1,4 +1,4 @@
-"""Seats that belong to people: a row, a circle, and the open floor before anyone has joined."""
+"""Seats that belong to people: in a row, or in a circle."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -10,7 +10,7 @@ from referee.tracking.layouts import Layout
 from referee.tracking.ownership import Doubt
 from referee.tracking.people import Person
 from referee.tracking.search import Region
-from referee.tracking.seats import GridSeats, Seating, Seats, Situation, wanted
+from referee.tracking.seats import GridSeats, Seating, Seats, Situation, throws_of
 from referee.video.geometry import Box
 
 _SHOULDERS = 3.0  # face widths
@@ -32,6 +32,9 @@ class PeopleSeats(Seats):
         self._people, self._bound = dict(known or {}), bool(known)
         self._up_since: dict[int, float] = {}
         self._proven = set(self._people)  # who has been seen to play
+        self._out_may_stay = True  # whether someone idle may be a player who is out
+        # After "who is who?": those people, whose names keep their order from the left meanwhile.
+        self._asked: dict[int, str | None] = {}
 
     def choose(self, situation: Situation) -> Seating:
         in_play = situation.in_play
@@ -39,7 +42,7 @@ class PeopleSeats(Seats):
         draft = self._followed(gathering, situation) or roster.draft(
             gathering.people,
             gathering.worths,
-            (self.players, in_play),
+            (self.players if self._counts_heads(gathering, situation) else in_play, in_play),
             self.layout,
             situation.picture,
         )
@@ -49,16 +52,13 @@ class PeopleSeats(Seats):
         }
         ownership = gathering.weigh(playing, usual if situation.throwing else None)
         rows = {n: playing[p.number] for n, p in enumerate(gathering.people) if p.number in playing}
-        hands, doubts, regions = {}, {}, []
-        for row, name in rows.items():
-            hand, value = ownership.throw(row)
-            search, sweep = wanted(hand, value, situation.throwing)
-            if hand:
-                hands[name] = hand
-            if doubt := Doubt.CROWDED if draft.crowded else ownership.doubt(row, rows):
-                doubts[name] = doubt
-            if search:
-                regions.append(region_of(draft.people[name], sweep))
+        hands, doubts, searches = throws_of(ownership, rows, situation.throwing)
+        regions = [region_of(draft.people[name], sweep) for name, sweep in searches.items()]
+        if draft.crowded:
+            doubts = dict.fromkeys(rows.values(), Doubt.CROWDED)
+        elif self._bound and situation.throwing and not self._asked:
+            mixed = (n for n in rows.values() if draft.people[n].doubles & gathering.worths.keys())
+            doubts |= dict.fromkeys(mixed, Doubt.WHO)
         regions += self._regions_beyond(gathering, draft, hands, situation)
         return Seating(
             hands,
@@ -70,6 +70,7 @@ class PeopleSeats(Seats):
             [situation.hands[n] for row, n in ownership.pairs.items() if row not in rows],
             frozenset(number for number, worth in gathering.worths.items() if worth >= RAISED),
             gathering.questions(ownership, playing, len(hands) < len(in_play) or bool(doubts)),
+            gathering.people,
         )
 
     def settle(self, seating: Seating, situation: Situation) -> None:
@@ -80,7 +81,9 @@ class PeopleSeats(Seats):
             unproven = set(situation.in_play) - {*self._proven, *seating.hands}
             self._proven |= set(seating.hands)
             # Someone who has sat out both of the first two rounds was only standing there.
-            self._bound = seating.decided and not (self._bound and unproven)
+            mistaken = self._bound and bool(unproven)
+            self._bound, self._out_may_stay = seating.decided and not mistaken, not mistaken
+            self._asked = _asked(seating)
         if self._bound:
             super().settle(seating, situation)
 
@@ -91,7 +94,7 @@ class PeopleSeats(Seats):
     def forget(self) -> None:
         super().forget()
         self._people, self._bound, self._up_since = {}, False, {}
-        self._proven = set()
+        self._proven, self._out_may_stay, self._asked = set(), True, {}
 
     def named(self, people: Sequence[Person]) -> dict[str, Person]:
         now = {person.number: person for person in people}
@@ -104,11 +107,22 @@ class PeopleSeats(Seats):
             boxes[name] = Box(person.place[0] - width / 2, 0, width, picture.height)
         return boxes
 
+    def _counts_heads(self, gathering: Gathering, situation: Situation) -> bool:
+        """Whether players who are out get names. Not once just enough hands have long been up."""
+        waited = [situation.now - since for since in self._up_since.values()]
+        insist = len(waited) == len(situation.in_play) and min(waited) >= roster.DELIBERATE
+        return len(gathering.worths) == len(self.players) or (self._out_may_stay and not insist)
+
     def _followed(self, gathering: Gathering, situation: Situation) -> roster.Draft | None:
         """The names as they stand, with lost players found again. None if they must be drafted."""
         if not self._bound:
             return None
         people, now = self.named(gathering.people), situation.now
+        asked = sorted(
+            (p for p in gathering.people if p.number in self._asked), key=lambda p: p.place
+        )
+        if len(asked) == len(self._asked):
+            people |= {n: p for n, p in zip(self._asked.values(), asked, strict=True) if n}
         lost = self._lost(people, gathering, situation)
         named = {person.number for person in people.values()}
         held_up = {
@@ -170,30 +184,10 @@ class PeopleSeats(Seats):
         return regions
 
 
-class OpenFloor(Seats):
-    """Everyone who holds a hand up has a seat, which is named by their number."""
-
-    sees_faces = True
-
-    def __init__(self) -> None:
-        super().__init__(Layout(), ())
-        self.joined: Mapping[str, Person] = {}  # not to be forgotten when they turn away
-
-    def named(self, people: Sequence[Person]) -> dict[str, Person]:
-        return dict(self.joined)
-
-    def choose(self, situation: Situation) -> Seating:
-        gathering = Gathering(situation, from_above=False)
-        ownership, hands = gathering.ownership, {}
-        regions = [everywhere(situation.picture, 2, sweep=True)]
-        for n, person in enumerate(gathering.people):
-            hand, value = ownership.throw(n)
-            if hand and value >= RAISED:
-                hands[str(person.number)] = hand
-            elif person.has_face and not person.hidden:
-                regions.append(region_of(person))
-        people = {str(person.number): person for person in gathering.people}
-        questions = gathering.questions(ownership, [p.number for p in gathering.people], True)
-        return Seating(
-            hands, {}, regions, people, True, gathering.arms(ownership), questions=questions
-        )
+def _asked(seating: Seating) -> dict[int, str | None]:
+    """The numbers and names of everyone who may have been mistaken for another, from the left."""
+    names = {person.number: name for name, person in seating.people.items()}
+    mixed = [seating.people[name] for name, doubt in seating.doubts.items() if doubt is Doubt.WHO]
+    numbers = {number for person in mixed for number in (person.number, *person.doubles)}
+    people = sorted((p for p in seating.everyone if p.number in numbers), key=lambda p: p.place)
+    return {person.number: names.get(person.number) for person in people}

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from referee.tracking.evidence import RAISED, THROWN, Candidate, reach_from_cell, worth
 from referee.tracking.layouts import Layout
 from referee.tracking.ownership import Claimant, Doubt, Ownership
-from referee.tracking.people import Person
+from referee.tracking.people import PeopleTracker, Person
 from referee.tracking.search import Region
 from referee.video.geometry import Box, Point
 
@@ -39,6 +39,7 @@ class Seating:
     others: Sequence[Candidate] = ()  # the hands of people who are not in play
     raised: frozenset[int] = frozenset()  # everyone who holds a hand up
     questions: Sequence[tuple[Person, Candidate]] = ()  # for the pose network: is it theirs?
+    everyone: Sequence[Person] = ()  # onlookers too
 
     @property
     def disputed(self) -> dict[str, Doubt]:
@@ -90,8 +91,36 @@ class Seats(ABC):
         return person.place if person and person.has_face else (0.0, 0.0)
 
 
-def wanted(hand: Candidate | None, value: float, throwing: bool) -> tuple[bool, bool]:
-    """Whether a seat with this hand needs a search at all, and a sweep for a still one too."""
+def settle(seats: Seats, seating: Seating, people: PeopleTracker, situation: Situation) -> None:
+    """Act on an answer, in the seats and in the people tracker alike."""
+    seats.settle(seating, situation)
+    people.kept = {person.number for person in seats.named(()).values()}
+    people.see_arms(seating.arms, situation.now)
+    if Doubt.WHO in seating.doubts.values():
+        people.decide()
+
+
+def throws_of(
+    ownership: Ownership, players: Mapping[int, str], throwing: bool
+) -> tuple[dict[str, Candidate], dict[str, Doubt], dict[str, bool]]:
+    """The hands and the doubts of the claimants who are these players.
+
+    Last, who needs a search, and whether that is to include a sweep for a still hand.
+    """
+    hands, doubts, searches = {}, {}, {}
+    for claimant, name in players.items():
+        hand, value = ownership.throw(claimant)
+        search, sweep = _wanted(hand, value, throwing)
+        if hand:
+            hands[name] = hand
+        if doubt := ownership.doubt(claimant, players):
+            doubts[name] = doubt
+        if search:
+            searches[name] = sweep
+    return hands, doubts, searches
+
+
+def _wanted(hand: Candidate | None, value: float, throwing: bool) -> tuple[bool, bool]:
     if hand is None or hand.lost or value < RAISED:
         return True, hand is None or not hand.lost
     unclear = throwing and hand.figure is None  # perhaps a bad fit, or a part of the hand
@@ -116,14 +145,6 @@ class GridSeats(Seats):
         ]
         ownership = Ownership(claimants, hands)
         playing = {self.players.index(name): name for name in situation.in_play}
-        chosen, doubts, regions = {}, {}, []
-        for seat, name in playing.items():
-            hand, value = ownership.throw(seat)
-            search, sweep = wanted(hand, value, situation.throwing)
-            if hand:
-                chosen[name] = hand
-            if doubt := ownership.doubt(seat, playing):
-                doubts[name] = doubt
-            if search:
-                regions.append(Region(name, cells[name], sweep=sweep))
+        chosen, doubts, searches = throws_of(ownership, playing, situation.throwing)
+        regions = [Region(name, cells[name], sweep=sweep) for name, sweep in searches.items()]
         return Seating(chosen, doubts, regions)

@@ -11,7 +11,7 @@ from referee.tracking.evidence import Candidate
 from referee.tracking.hands import HandTracker, Track
 from referee.tracking.people import PeopleTracker
 from referee.tracking.poses import Poses
-from referee.tracking.seats import Seating, Seats, Situation
+from referee.tracking.seats import Seating, Seats, Situation, settle
 from referee.tracking.sightings import PeopleDetector
 from referee.video import motion
 from referee.video.buffer import FrameBuffer, LiveBuffer
@@ -127,9 +127,12 @@ class Tracker:
     def settle(
         self, frame: Frame, seats: Seats, seating: Seating, in_play: Sequence[str], throwing: bool
     ) -> None:
-        seats.settle(seating, Situation((), (), in_play, self.picture, frame.time, throwing))
-        self.people.kept = {person.number for person in seats.named(()).values()}
-        self.people.see_arms(seating.arms, frame.time)
+        settle(
+            seats,
+            seating,
+            self.people,
+            Situation((), (), in_play, self.picture, frame.time, throwing),
+        )
         self._waiting = {hand.number for hand in (*seating.hands.values(), *seating.others)}
 
     def tracks(self, seating: Seating) -> dict[str, Track]:

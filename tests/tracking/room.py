@@ -9,7 +9,7 @@ from referee.tracking.evidence import Candidate
 from referee.tracking.layouts import Layout
 from referee.tracking.people import PeopleTracker, Sighting
 from referee.tracking.row import seats_for
-from referee.tracking.seats import Situation
+from referee.tracking.seats import Situation, settle
 from referee.video.geometry import Box
 
 PICTURE, FACE, PALM, EYES = Box(0, 0, 2400, 1080), 100, 53, 300
@@ -49,9 +49,7 @@ class Room:
         self.look(faces)
         situation = Situation(self.people.people, hands, self.in_play, PICTURE, self.now, throwing)
         self.seating = seating = self.seats.choose(situation)
-        self.seats.settle(seating, replace(situation, people=()))
-        self.people.kept = {person.number for person in self.seats.named(()).values()}
-        self.people.see_arms(seating.arms, self.now)
+        settle(self.seats, seating, self.people, replace(situation, people=()))
         figures = {name: hand.figure for name, hand in seating.hands.items()}
         return figures | {name: doubt.name for name, doubt in seating.doubts.items()}
 

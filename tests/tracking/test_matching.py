@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from referee.tracking.matching import best_pairs
+from referee.tracking.matching import best_pairs, good_pairings
 
 tables = st.integers(0, 4).flatmap(
     lambda columns: st.lists(
@@ -22,3 +22,9 @@ def test_no_other_pairing_gains_more(gains):
     assert len(set(pairs.values())) == len(pairs)
     assert all(gains[row][column] > 0 for row, column in pairs.items())
     assert sum(gains[row][column] for row, column in pairs.items()) == pytest.approx(best)
+
+
+def test_close_pairings_follow_the_best():
+    gains = [[6, 5, 0], [5.5, 6, 0], [0, 1, 6]]
+    assert list(good_pairings(gains, 2)) == [({0: 0, 1: 1, 2: 2}, 18), ({0: 1, 1: 0, 2: 2}, 16.5)]
+    assert [pairs for pairs, _ in good_pairings([[6], [5], [1]], 2)] == [{0: 0}, {1: 0}]

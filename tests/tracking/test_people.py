@@ -50,3 +50,8 @@ def test_onlookers_who_leave_are_forgotten_and_players_are_not():
     for n in range(1, 20):
         tracker.see_faces([], 0.3 * n)
     assert [(person.place[0], person.hidden) for person in tracker.people] == [(400, True)]
+
+
+@pytest.mark.parametrize("clothes", [(BLACK, BLACK, RED), (RED, BLACK, BLACK), (BLACK,) * 3])
+def test_the_ends_of_a_row_cross_someone_in_a_like_top(clothes):
+    assert walked([610, 840, 380], [610, 380, 840], clothes) == pytest.approx([610, 380, 840])

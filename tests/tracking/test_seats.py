@@ -126,6 +126,45 @@ def test_a_stranger_must_hold_a_hand_up_for_long_and_a_known_onlooker_never_can(
     assert room.wait(crowd, [hand], 6) == {"C": "rock"}
 
 
+def test_a_player_who_is_taken_for_an_onlooker_in_a_like_top_can_still_come_back():
+    room, other = Room("AB"), face(1500, BLUE)
+    room.seat([face(300), face(700), other], [thrown(700, "rock"), thrown(1500, "paper")])
+    room.look([face(300), other], 1.2)
+    room.look([other])
+    back, hand = [face(330), other], shown(330, "rock")
+    assert room.wait(back, [hand], 3) == {}
+    assert room.wait(back, [hand], 3) == {"A": "rock"}
+
+
+def huddle(room):
+    """Two in like tops come together, and part again after a while."""
+    for apart in (300, 200, 100, 0, 0, 0, 0, 100, 200, 300, 400):
+        room.look([face(800 - apart / 2), face(800 + apart / 2)][: 1 + bool(apart)])
+
+
+@pytest.mark.parametrize("names", ["AB", "A"])
+def test_people_who_may_have_been_exchanged_are_asked_once_to_stand_by_their_names(names):
+    room, pair = Room(names), [face(600), face(1000)]
+    room.seat(pair, throws(600, 1000, None)[: len(names)])
+    huddle(room)
+    assert room.seat(pair, throws(600, 1000, None)) == dict.fromkeys(names, "WHO")
+    shown_at = {name: person.place[0] for name, person in room.seating.people.items()}
+    for x in range(600, 1001, 80):  # they were wrong, so they change places
+        room.wait([face(x), face(1600 - x)], [], 0.3)
+    for _ in range(2):
+        figures = room.seat(pair, throws(600, 1000, None))
+        assert figures == {n: "rock" if x == 600 else "paper" for n, x in shown_at.items()}
+
+
+def test_an_idle_onlooker_is_not_long_taken_for_a_player_who_is_out_and_gone():
+    waiting, throwing = Room(), Room()
+    waiting.in_play = throwing.in_play = ["B", "C"]
+    hands = [shown(600, "rock"), shown(1000, "paper")]
+    assert waiting.wait(ROW, hands, 6) == {"B": "rock", "C": "paper"}
+    rounds = [throwing.seat(ROW, throws(600, 1000, None)) for _ in range(3)]
+    assert rounds == [{"B": "paper"}, {"B": "paper"}, {"B": "rock", "C": "paper"}]
+
+
 def test_someone_who_only_stood_there_loses_the_name_after_two_rounds():
     room, hands = Room("AB"), [thrown(1000, "rock"), thrown(1400, "paper")]
     room.seat(ROW[:2], hands[:1])

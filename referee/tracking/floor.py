@@ -1,0 +1,54 @@
+"""The seats before anyone has a name: one for everyone who holds a hand up."""
+
+from collections.abc import Mapping, Sequence
+
+from referee.tracking.evidence import RAISED, Candidate
+from referee.tracking.gathering import Gathering, everywhere, region_of
+from referee.tracking.layouts import Layout
+from referee.tracking.people import Person
+from referee.tracking.seats import Seating, Seats, Situation
+
+_SPAN = (
+    7.5  # palms between one person's raised hands; two neighbours' outer hands are further apart
+)
+
+
+class OpenFloor(Seats):
+    """A seat is named by its person's number."""
+
+    sees_faces = True
+
+    def __init__(self) -> None:
+        super().__init__(Layout(), ())
+        self.joined: Mapping[str, Person] = {}  # not to be forgotten when they turn away
+
+    def named(self, people: Sequence[Person]) -> dict[str, Person]:
+        return dict(self.joined)
+
+    def choose(self, situation: Situation) -> Seating:
+        gathering = Gathering(situation, from_above=False)
+        ownership, hands = gathering.ownership, {}
+        regions = [everywhere(situation.picture, 2, sweep=True)]
+        arms: list[Candidate] = []
+        known = {person.number for person in self.joined.values()}
+        seniority = [(p.number not in known, p.since, n) for n, p in enumerate(gathering.people)]
+        for new, _, n in sorted(seniority):
+            person, (hand, value) = gathering.people[n], ownership.throw(n)
+            if hand and value >= RAISED:
+                if person.has_face or not (new and any(_are_a_pair(hand, arm) for arm in arms)):
+                    hands[str(person.number)] = hand
+                    arms += [hand] * (not person.has_face)
+            elif person.has_face and not person.hidden:
+                regions.append(region_of(person))
+        people = {str(person.number): person for person in gathering.people}
+        questions = gathering.questions(ownership, [p.number for p in gathering.people], True)
+        return Seating(
+            hands, {}, regions, people, True, gathering.arms(ownership), questions=questions
+        )
+
+
+def _are_a_pair(one: Candidate, other: Candidate) -> bool:
+    """Someone who faces the camera has their right hand on the picture's left."""
+    left, right = sorted((one, other), key=lambda hand: hand.centre[0])
+    near = right.centre[0] - left.centre[0] < _SPAN * max(one.palm, other.palm)
+    return near and left.right > 0.5 > right.right
