@@ -14,7 +14,7 @@ import numpy as np
 
 from benchmarks.baselines import NearestAngles, count_fingers
 from benchmarks.report import table
-from models.samples import LABELS
+from models.photos import LABELS
 from referee.judging.naming import name
 from referee.rules.figures import FIVE, Figure
 from referee.video.arrays import Image

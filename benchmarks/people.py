@@ -12,11 +12,10 @@ from pathlib import Path
 
 import referee
 from benchmarks.lineups import SIZE, Part, Photo, beats, cast, film, listed_photos
-from benchmarks.report import table
+from benchmarks.report import OUTCOMES, second_round, table
 
 _SHOULDERS = 3.2  # face widths from one person to the next: their arms touch
 _BEHIND = 0.68  # the size of someone two metres behind the row
-OUTCOMES = ("right", "void", "miscalled")
 
 
 @dataclass(frozen=True)
@@ -85,7 +84,6 @@ SCENES: dict[str, Callable[[random.Random], Script]] = {
 
 
 def outcome(script: Script, photos: Sequence[Photo], rng: random.Random) -> str:
-    """A round with an idle player is right if it is void for them alone."""
     people, match = (
         cast(photos, script.faces, script.rounds, rng),
         referee.Match("ahyoheek", script.players, target=99),
@@ -93,18 +91,14 @@ def outcome(script: Script, photos: Sequence[Photo], rng: random.Random) -> str:
     frames, times = film(people, script.rounds), beats(len(script.rounds))
     pairs = ((frame.time, frame.image) for frame in frames)
     list(referee.watch(pairs, match, beats=None if script.own_beat else times))
-    result = "void"
-    for played in match.rounds:
-        number = min(range(len(times)), key=lambda n: abs(times[n] - played.time))
-        truth = [
+    truths = [
+        [
             None if part.style == "idles" else person.figure
-            for person, part in zip(people[: script.players], script.rounds[number], strict=False)
+            for person, part in zip(people[: script.players], parts, strict=False)
         ]
-        right = list(played.throws.values()) == truth
-        if played.status == "scored" and not right:
-            return "miscalled"
-        result = "right" if right and number and len(played.faults) == truth.count(None) else "void"
-    return result
+        for parts in script.rounds
+    ]
+    return second_round(match, sum(times) / 2, truths)
 
 
 def main() -> None:

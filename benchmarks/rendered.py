@@ -11,8 +11,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 import referee
-from benchmarks.people import OUTCOMES
-from benchmarks.report import table
+from benchmarks.report import OUTCOMES, second_round, table
 from referee.rules.figures import FIVE, Figure
 from referee.synthetic.scene import Actor, Plan, Scene
 from referee.video.frames import Frame
@@ -120,19 +119,11 @@ SCENES: tuple[Callable[[Script], None], ...] = (
 
 
 def outcome(scene: Callable[[Script], None], seed: int) -> str:
-    """Of the second round, on their own beat. With an idle player, void for them is right."""
+    """On their own beat."""
     script, match = Script.begin(seed), referee.Match("ahyoheek", _PLAYERS, target=99)
     scene(script)
     list(referee.watch(((frame.time, frame.image) for frame in script.frames()), match))
-    result = "void"
-    for played in match.rounds:
-        second = played.time > _WALK[0]
-        truth = script.truth[second][:_PLAYERS]
-        right = list(played.throws.values()) == truth
-        if played.status == "scored" and not right:
-            return "miscalled"
-        result = "right" if right and second and len(played.faults) == truth.count(None) else "void"
-    return result
+    return second_round(match, _WALK[0], [truth[:_PLAYERS] for truth in script.truth])
 
 
 def main() -> None:

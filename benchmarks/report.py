@@ -2,6 +2,27 @@
 
 from collections.abc import Iterable, Sequence
 
+from referee import Match
+from referee.rules.figures import Figure
+
+OUTCOMES = ("right", "void", "miscalled")
+
+
+def second_round(match: Match, between: float, truths: Sequence[Sequence[Figure | None]]) -> str:
+    """The outcome of the round after this moment, unless the one before was miscalled.
+
+    A round with an idle player, whose truth is None, is right if it is void for them alone.
+    """
+    result = "void"
+    for played in match.rounds:
+        second = played.time > between
+        truth = list(truths[second])
+        right = list(played.throws.values()) == truth
+        if played.status == "scored" and not right:
+            return "miscalled"
+        result = "right" if right and second and len(played.faults) == truth.count(None) else "void"
+    return result
+
 
 def table(header: Sequence[object], rows: Iterable[Sequence[object]]) -> None:
     print("| " + " | ".join(map(str, header)) + " |\n|" + "---|" * len(header))

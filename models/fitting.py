@@ -1,14 +1,19 @@
 """Fits the figure classifier with numpy: small networks, merged into one and calibrated."""
 
+import os
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
 import numpy as np
 from numpy.random import Generator
 
 from referee.video.arrays import Floats
-from referee.vision.classifier import CLASSES, softmax
+from referee.vision.classifier import softmax
 
 _HIDDEN = 96
 _BATCH = 256
 _STEPS = 2500
+_MASKS = 4096  # for dropout, drawn once: fresh ones would take longer than the learning
 _DECAY = 0.05
 _SMOOTHING = 0.02  # some views cannot be named, so no label is certain
 
@@ -17,7 +22,7 @@ def fit_member(
     x: Floats, labels: Floats, weights: Floats, dropout: Floats, rng: Generator
 ) -> list[Floats]:
     """One network by AdamW. `dropout` is each input's chance of being hidden in a step."""
-    inputs, classes = x.shape[1], len(CLASSES)
+    inputs, classes = x.shape[1], int(labels.max()) + 1
     used = np.flatnonzero(dropout < 1)
     keep = (1 - dropout[used]).astype(np.float32)
     shapes = [(len(used), _HIDDEN), (_HIDDEN,), (_HIDDEN, classes), (classes,)]
@@ -25,10 +30,11 @@ def fit_member(
     means, squares = ([np.zeros_like(p) for p in params] for _ in range(2))
     targets = np.eye(classes, dtype=np.float32) * (1 - _SMOOTHING) + _SMOOTHING / classes
     x = np.ascontiguousarray(x[:, used])
+    masks = (rng.random((_MASKS, len(used)), np.float32) < keep) / keep
     batches = rng.choice(len(x), (_STEPS, _BATCH), p=weights / weights.sum())
     for step, rows in enumerate(batches, 1):
         w1, b1, w2, b2 = params
-        batch = x[rows] * (rng.random((_BATCH, len(used)), np.float32) < keep) / keep
+        batch = x[rows] * masks[rng.integers(_MASKS, size=_BATCH)]
         hidden = np.maximum(batch @ w1 + b1, 0)
         error = (softmax(hidden @ w2 + b2) - targets[labels[rows]]) / _BATCH
         back = error @ w2.T * (hidden > 0)
@@ -49,10 +55,9 @@ def fit(
     """One member for each of `dropouts`, side by side in one hidden layer."""
     mean, spread = x.mean(axis=0), x.std(axis=0) + 0.02
     standard = np.clip((x - mean) / spread, -5, 5).astype(np.float32)
-    members = [
-        fit_member(standard, labels, weights, dropout, np.random.default_rng([seed, n]))
-        for n, dropout in enumerate(dropouts)
-    ]
+    rngs = [np.random.default_rng([seed, n]) for n in range(len(dropouts))]
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        members = list(pool.map(partial(fit_member, standard, labels, weights), dropouts, rngs))
     w1, b1, w2, b2 = zip(*members, strict=True)
     return {
         "mean": mean,

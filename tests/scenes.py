@@ -17,13 +17,13 @@ from referee.video.buffer import FrameBuffer
 from referee.video.files import VideoWriter
 
 
-def scripted(rounds, size=(1280, 720), tempo=0.6, strokes=3, sideways=False, **scene):
+def scripted(rounds, size=(1280, 720), tempo=0.6, strokes=3, style=None, **scene):
     """`rounds` maps each beat to everyone's figures: {2.0: "rock paper"}."""
     made = Scene(len(next(iter(rounds.values())).split()), size, **scene)
     for beat, figures in rounds.items():
         beats = [beat - tempo * n for n in reversed(range(strokes))]
         for actor, figure in zip(made.actors, figures.split(), strict=True):
-            actor.plans.append(Plan(beats, Figure(figure), sideways=sideways))
+            actor.plans.append(Plan(beats, Figure(figure), **style or {}))
     return made
 
 

@@ -7,14 +7,14 @@ from contextlib import ExitStack, closing
 from dataclasses import replace
 from pathlib import Path
 
-from referee.cli import options
+from referee.cli import hints, options
 from referee.cli.output import Output, Progress, warn
 from referee.cli.seating import layout_for, options_for, round_reader_for
 from referee.errors import InputError
 from referee.match.events import Hearer
 from referee.match.loop import WATCH_RECORDING, Referee
 from referee.match.record import Match, fresh, from_record
-from referee.match.recordings import judge_again, rounds
+from referee.match.recordings import judge_again, rounds, shown_together, unexplained
 from referee.match.stage import MatchView, Phase, Stage
 from referee.store.folders import data_folder
 from referee.store.history import History, Scribe
@@ -119,8 +119,25 @@ def run(args: Namespace) -> None:
         if writer:
             buffer.at(math.inf)
         referee.end()
-    _warn_of_leftovers(video, match, beats)
+        progress.clear()
+        hints.leftovers(video, match, beats)
+        hints.frame_rate(video, buffer.repeats.rate)
+        if beats is None and not timing and not match.finished:
+            moments = unexplained(referee.beat_detector.arrivals.moments, match)
+            shown = _shown(referee, args.video, [round(moment, 1) for moment in moments], folder)
+            hints.without_a_count(match, shown, referee.beat_detector)
     output.finish(match.record())
+
+
+def _shown(referee: Referee, path: Path, moments: Sequence[float], folder: Path) -> list[float]:
+    """Goes through the recording again, for the moments at which figures were shown."""
+    if not moments:
+        return []
+    first = referee.round_reader
+    with closing(_buffer(Video(path), moments)) as buffer:
+        seats = seats_for(first.seats.layout, first.players)
+        round_reader = round_reader_for(Tracker(first.tracker.reader, buffer), seats, folder)
+        return shown_together(round_reader, moments, referee.terms(0))
 
 
 def _as_recorded(args: Namespace, asked: Match, timing: Timing) -> tuple[Match, tuple[str, ...]]:
@@ -154,12 +171,3 @@ def _annotator(stage: Stage, writer: VideoWriter) -> Callable[[Frame], None]:
         writer.write(frame.time, rendered(view, frame, (int(width * scale), int(height * scale))))
 
     return annotate
-
-
-def _warn_of_leftovers(video: Video, match: Match, beats: Sequence[float] | None) -> None:
-    if video.is_cut_short():
-        warn(f"{video.path} is cut short or damaged. These are the rounds that it holds.")
-    unused = [beat for beat in beats or () if all(played.time != beat for played in match.rounds)]
-    if unused:
-        why = "the match had ended" if match.finished else "the video ends too soon"
-        warn(f"No round was judged at {unused[0]:g} s or after: {why}.")

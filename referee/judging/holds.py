@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from referee.judging.naming import Odds, name, pooled
 from referee.rules.figures import Figure
 
 _IN_PLACE = 1.1  # palms: a landed hand rebounds up to 0.7, and a pump rises 1.5 or more
+_A_STROKE = 1.25  # palms between any two readings
 _REBOUND = 0.65  # palms that a landed fist can climb between readings
 _CALM = 4.0  # palms a second: a rebound reaches 3, a stroke 8 and more
 _RESHAPED = 0.4  # palms of change in a finger's reach: from folded to straight is about 1
@@ -49,6 +50,7 @@ class Trace:
 
     readings: Sequence[Reading] = ()
     gaps: Sequence[float] = ()  # when it was looked for and not found
+    paused_until: float | None = None  # by their rhythm, a fist that leaves sooner was counting on
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,7 @@ class Hold:
     landing: float | None  # None if the hand was there already
     formed: float | None  # None if it had this shape already
     rose: bool
+    paused_until: float | None = None
 
     @property
     def moment(self) -> float | None:
@@ -71,10 +74,9 @@ class Hold:
             first = self.readings[0]
             climb = first.place[1] - min(reading.place[1] for reading in self.readings[:4])
             rose = self.rose or climb > _REBOUND * first.palm
-            stay = _RISEN_ROCK_STAYS if rose else _ROCK_STAYS
-            until = max(
-                beat + _ROCK_STAYS, -math.inf if self.moment is None else self.moment + stay
-            )
+            stay = _RISEN_ROCK_STAYS if rose and self.paused_until is None else _ROCK_STAYS
+            stayed = -math.inf if self.moment is None else self.moment + stay
+            until = max(beat + _ROCK_STAYS, stayed, self.paused_until or stayed)
         return any(
             later.time >= until and later.palms_from(earlier) <= _CALM * (later.time - earlier.time)
             for earlier, later in pairwise(self.readings)
@@ -94,13 +96,13 @@ def holds(trace: Trace, figures: Sequence[Figure]) -> list[Hold]:
     found: list[Hold] = []
     for run in runs:
         found.append(_hold(run, found[-1] if found else None, trace.gaps, figures))
-    return found
+    return [replace(hold, paused_until=trace.paused_until) for hold in found]
 
 
 def _figure(run: Sequence[Reading], figures: Sequence[Figure]) -> Figure | None:
-    """The run's figure; blurred first frames are forgiven once three later ones agree."""
-    whole, _ = name(pooled([reading.odds for reading in run]), figures)
-    return whole or name(pooled([reading.odds for reading in run[-3:]]), figures)[0]
+    """The run's figure. Three readings that agree outweigh a blurred start, or a slack end."""
+    named = (name(pooled([r.odds for r in part]), figures)[0] for part in (run, run[-3:], run[:3]))
+    return next(filter(None, named), None)
 
 
 def _was_away(reading: Reading, since: float, gaps: Sequence[float]) -> float | None:
@@ -131,7 +133,9 @@ def _continues(
     forgiven = same and len(run) > 1 and not pumped
     if _was_away(reading, run[-1].time, gaps) is not None and not forgiven:
         return False
-    return reading.palms_from(run[0]) <= _IN_PLACE
+    # A fist that was first seen in mid-stroke never gets far from there.
+    stroke = held is Figure.ROCK and any(reading.palms_from(other) > _A_STROKE for other in run)
+    return reading.palms_from(run[0]) <= _IN_PLACE and not stroke
 
 
 def _hold(

@@ -1,92 +1,118 @@
-"""Finds the players' own beat: strokes in a rhythm, of which the last stays down."""
+"""Finds the players' own beat: strokes in a rhythm, of which the last stays where it ends.
+
+Which end of a stroke is its bottom is not known, so both are tried.
+"""
 
 import math
 import statistics
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-Velocity = tuple[float, float, float]  # time, then x and y in picture heights a second
+Sample = tuple[float, float, float]  # time, place along the strokes, and how fast things change
 
-MEMORY = 2.6  # seconds of velocities that the slowest pump needs
-_PERIODS = (0.28, 1.1)  # seconds a stroke, with some room round the 0.35 to 0.9 that people use
-_MOVING = 0.15  # of the peak speed
-_STROKE = 0.3  # of the longest stroke: shorter movements are wobbles
-_REBOUND = 0.6  # of the rises before it: a landed hand bounces less than a pump rises
-_LEAST_TRAVEL = 0.012  # picture heights: a third of the smallest readable palm
-_SIDEWAYS = 0.5  # the axis's vertical share below which either end of a stroke may be its bottom
-_STRAGGLERS = 0.75  # seconds for which an early thrower's group is waited for
-
-
-@dataclass(frozen=True)
-class Stroke:
-    start: float
-    end: float
-    travel: float  # positive is down
+MEMORY = 3.6  # seconds of samples that the slowest pump needs
+_PERIODS = (0.25, 1.55)  # seconds a stroke: people use 0.35 to 1.2, and the last is slower
+_RECENT = 1.8  # seconds whose range of places sets the scale
+_WOBBLE = 0.27  # of that range: shorter movements are no strokes
+_LEAST_SHARE = 0.3  # of the last stroke, that the ones before it cover
+_REBOUND = 0.5  # of the rise before it: a landed hand bounces less than a pump rises
+_ARRIVED, _SLOWED, _BRAKING = 0.8, 0.5, 0.2  # shares of a stroke's length and speed, and seconds
+_LONGER, _MARGIN = 1.2, 0.2  # times, and seconds, by which a throw outstays the pause before it
+_DEEPER = 1.5  # times the stroke before, that a last one usually is at most
+_LONGEST_PAUSE = 0.5  # seconds from a landing until the slowest pumper is half way up again
+_BACK_UP = 0.4  # of a stroke below the top: a hand that gets there is pumping on
+_CALM = 0.45  # of the strokes' speed, while it stays
+_STRAGGLERS = 1.05  # seconds for which an early thrower's group is waited for
+_IN_RHYTHM = 0.7  # seconds before a landing from which another's stroke belongs to the same count
+_OUTNUMBERED = 1.5  # times as many who pump on
 
 
 @dataclass(frozen=True)
 class Pump:
-    """Two strokes up and two down."""
+    """A stroke down, one up, and one down again."""
 
     landing: float
     top: float  # when the hand was last at the top
-    previous: float  # the landing before this one
-    rose: bool  # whether it has gone up again since
-    stayed: bool  # whether it has been down for too long to be pumping still
+    previous: float  # and at the bottom before that
+    due: float  # when it will have been down for too long to be pumping still
+    stayed: bool
+    rose: bool  # whether it went up again before it was due
+    depth: float
 
 
-def strokes(velocities: Sequence[Velocity]) -> tuple[list[Stroke], bool]:
-    """The strokes along the main axis of movement, and whether that axis is sideways."""
-    xx, yy, xy = (sum(v[a] * v[b] for v in velocities) for a, b in ((1, 1), (2, 2), (1, 2)))
-    angle = 0.5 * math.atan2(2 * xy, xx - yy) % math.pi
-    speeds = [(t, x * math.cos(angle) + y * math.sin(angle)) for t, x, y in velocities]
-    least = _MOVING * max((abs(speed) for _, speed in speeds), default=0)
-    runs: list[Stroke] = []
-    for (before, _), (time, speed) in pairwise(speeds):
-        if abs(speed) <= least:
-            continue
-        travel = speed * (time - before)
-        if runs and runs[-1].travel * travel > 0 and before - runs[-1].end < 0.11:
-            runs[-1] = Stroke(runs[-1].start, time, runs[-1].travel + travel)
-        else:
-            runs.append(Stroke(before, time, travel))
-    longest = max((abs(run.travel) for run in runs), default=0)
-    kept = [run for run in runs if abs(run.travel) >= max(_STROKE * longest, _LEAST_TRAVEL)]
-    return kept, math.sin(angle) < _SIDEWAYS
-
-
-def last_pump(velocities: Sequence[Velocity], any_direction: bool = False) -> Pump | None:
-    """The latest pump in one part of the picture, whether it has stayed down yet or not."""
-    found, sideways = strokes(velocities)
-    for end in range(len(found), 3, -1):
-        rise, down, again, last = found[end - 4 : end]
-        if not (rise.travel * down.travel < 0 and down.travel * again.travel < 0):
-            continue
-        if again.travel * last.travel > 0 or (last.travel < 0 and not (sideways or any_direction)):
-            continue
-        period, usual = last.end - down.end, min(abs(rise.travel), abs(again.travel))
-        if not _PERIODS[0] <= period <= _PERIODS[1] or abs(last.travel) < 0.5 * usual:
-            continue
-        wait = min(max(0.6 * period, 0.27), 0.5)
-        risen = sum(
-            abs(stroke.travel)
-            for stroke in found[end:]
-            if stroke.travel * last.travel < 0 and stroke.start < last.end + wait - 0.1
+def pumps(samples: Sequence[Sample]) -> Iterator[Pump]:
+    """Every pump in one swing, the earliest first, whether it has stayed down yet or not."""
+    turns = _turns(samples)
+    for first, bottom, top, last in zip(turns, turns[1:], turns[2:], turns[3:], strict=False):
+        sign = 1 if samples[top][1] > samples[last][1] else -1
+        pump = _pump(
+            [(t, sign * place, speed) for t, place, speed in samples], first, bottom, top, last
         )
-        rose = risen >= _REBOUND * abs(again.travel)
-        stayed = not rose and velocities[-1][0] >= last.end + wait
-        return Pump(last.end, (again.end + last.start) / 2, down.end, rose, stayed)
-    return None
+        if pump:
+            yield pump
 
 
-def group_beat(pumps: Sequence[Pump], now: float) -> float | None:
+def _turns(samples: Sequence[Sample]) -> list[int]:
+    """Where the movement turned back, with its two ends."""
+    places = [place for _, place, _ in samples]
+    recent = [place for time, place, _ in samples if time > samples[-1][0] - _RECENT]
+    least = _WOBBLE * (max(recent, default=0) - min(recent, default=0))
+    turns: list[int] = []
+    low = high = 0
+    for n, place in enumerate(places):
+        if not turns:
+            low, high = (n if place < places[low] else low), (n if place > places[high] else high)
+            turns = sorted((low, high)) if places[high] - places[low] > least else []
+        elif (place - places[turns[-1]]) * (places[turns[-1]] - places[turns[-2]]) > 0:
+            turns[-1] = n
+        elif abs(place - places[turns[-1]]) > least:
+            turns.append(n)
+    return turns
+
+
+def _pump(samples: Sequence[Sample], first: int, bottom: int, top: int, last: int) -> Pump | None:
+    """From four turns, with high places at the top."""
+    times, places, speeds = zip(*samples, strict=True)
+    down, up, again = (abs(places[a] - places[b]) for a, b in pairwise((first, bottom, top, last)))
+    if min(again / up, up / down) < _REBOUND or min(down, up) < _LEAST_SHARE * max(up, again):
+        return None
+    stroke = min(up, again)
+    middle = places[top] - stroke / 2
+    fell_before = _crossing(samples[first : bottom + 1], min(middle, places[first] - down / 4))
+    left, fell = _crossing(samples[bottom:], middle), _crossing(samples[top:], middle)
+    if not _PERIODS[0] <= fell - fell_before <= _PERIODS[1]:
+        return None
+    arrived = places[top] - _ARRIVED * min(again, _DEEPER * up)
+    arrival = next(n for n in range(top, last + 1) if places[n] <= arrived)
+    fastest = max(speeds[top + 1 : arrival + 1])
+    slowed = (times[n - 1] for n in range(arrival + 1, len(times)) if speeds[n] < _SLOWED * fastest)
+    landing = min(next(slowed, times[-1]), times[arrival] + _BRAKING)
+    # After a deeper stroke, a pause would be longer too.
+    pause = (left - fell_before) * _LONGER * min(max(again / up, 1), _DEEPER)
+    due = landing + _MARGIN + min(max(fell + pause - landing, 0), _LONGEST_PAUSE)
+    rose = _crossing(samples[last:], places[top] - _BACK_UP * stroke) < due
+    since = [speed for time, _, speed in samples if landing < time and abs(time - due) < _MARGIN]
+    calm = bool(since) and statistics.median_low(since) < _CALM * fastest
+    stayed = not rose and calm and times[-1] >= due
+    return Pump(landing, (left + fell) / 2, times[bottom], due, stayed, rose, stroke)
+
+
+def _crossing(samples: Sequence[Sample], level: float) -> float:
+    """When the places first pass this level; infinity if they never do."""
+    for (start, before, _), (end, after, _) in pairwise(samples):
+        if (before - level) * (after - level) <= 0 and before != after:
+            return start + (end - start) * (level - before) / (after - before)
+    return math.inf
+
+
+def group_beat(latest: Sequence[Pump], now: float) -> float | None:
     """When the group threw, once enough of it has: one early player does not set the beat."""
-    landed = [pump.landing for pump in pumps if pump.stayed]
+    landed = [pump.landing for pump in latest if pump.stayed]
     if not landed:
         return None
     first = min(landed)
-    pumping = sum(not pump.stayed and pump.landing > first - 0.7 for pump in pumps)
-    if pumping > 1.5 * len(landed) and now < first + _STRAGGLERS + 0.3:
+    pumping = sum(not pump.stayed and pump.landing > first - _IN_RHYTHM for pump in latest)
+    if pumping > _OUTNUMBERED * len(landed) and now < first + _STRAGGLERS:
         return None
     return statistics.median_low(landed)

@@ -30,6 +30,7 @@ _BEFORE_REPLAY = 1.4  # seconds for which a foul's call is shown first
 _SHOWN_WITH_REPLAY = 6.9  # seconds: the call, then about 1.2 s slowed three times
 _IN_VIEW = 1.0  # seconds for which a hand that was seen counts as ready
 _BEHIND = 0.3  # seconds behind the camera at which catching up comes before following people
+_ON_THE_BEAT, _HELD = 0.2, 0.45  # seconds round a throw: of its landings, and of no new stroke
 _REPLAY_PIXELS = 640 * 360
 TROUBLE_NOTICES = {
     Trouble.UNPLUGGED: "No picture: check the camera's cable",
@@ -70,7 +71,7 @@ class Referee:
         self.seen_beats: dict[float, float] = {}  # each round's beat as the camera saw it
         self._stage, self._options, self._hearers = stage, options, hearers
         self._delay, self._rng = Delay(options.delay), random.Random(options.seed)
-        self._beat_detector = BeatDetector(round_reader)
+        self.beat_detector = BeatDetector(round_reader)
         self.now = round_reader.buffer.now()
         self._free = self.now + _OPENING  # when the next round may start
         self._evidence: Evidence | None = None
@@ -145,7 +146,7 @@ class Referee:
     ) -> Round | None:
         """Judge the throw on a known beat. `seen` is when the camera saw it, if that is known."""
         seen = beat + self._delay.seconds if seen is None else seen
-        judged = self.round_reader.judge(self._terms(seen), self.humans)
+        judged = self.round_reader.judge(self.terms(seen), self.humans)
         if judged is None:
             return None
         self._delay = self._delay.after(beat, judged.moments.values())
@@ -158,29 +159,29 @@ class Referee:
         someone_lost = any(None in played.throws.values() for played in self.match.rounds[-1:])
         while True:
             frame = self.tick(catch_up=False)
-            beat = self._beat_detector.detect(frame)
+            beat = self.beat_detector.detect(frame)
             if beat is not None:
-                judged = self._judge_heard(beat)
-                if judged:
-                    landings = sorted(m for m in judged.moments.values() if abs(m - beat) < 0.2)
-                    # Strokes end a little before the landing, and motion a little after.
-                    time = (beat + statistics.median_low(landings or [beat])) / 2
-                    self._beat_detector.skip(judged.time - 0.2)
-                    return self._score(judged, time, locked)
+                if played := self._round_on_own_beat(beat, locked):
+                    return played
             elif self.now >= self._free - 1 or self._view.phase is Phase.READY:
                 hands = self._view.hands if self._view.phase is Phase.LISTENING else {}
                 keeping_up = self.round_reader.buffer.now() - self.now < _TICK
                 if (
                     (self._stage.watched or someone_lost)
                     and keeping_up
-                    and not self._beat_detector.pumping
+                    and not self.beat_detector.pumping
                 ):
                     search = self.now - glanced > 0.5
                     hands = self.round_reader.glance(frame, self.humans, search)
                     glanced = self.now if search else glanced
-                self.show(Phase.LISTENING, hands={} if self._beat_detector.pumping else hands)
+                self.show(Phase.LISTENING, hands={} if self.beat_detector.pumping else hands)
             else:
                 self._offer_replay()
+
+    def last_throw(self) -> Round | None:
+        """When a recording has ended: a throw that came too near its end to be listened for."""
+        beat = self.beat_detector.pending()
+        return None if beat is None else self._round_on_own_beat(beat, self.lock_in())
 
     def correct(self, throws: Mapping[str, Figure]) -> None:
         """Change throws of the last round on the host's word."""
@@ -260,17 +261,25 @@ class Referee:
         self.now = max(frame.time, self.now)
         return frame
 
-    def _terms(self, beat: float) -> Terms:
+    def terms(self, beat: float) -> Terms:
         options = self._options
         return Terms(beat, self.match.game.figures, options.strictness.limit, options.watch)
 
-    def _judge_heard(self, beat: float) -> Judged | None:
-        humans = self.humans
-        return self.round_reader.judge(
-            self._terms(beat),
-            humans,
-            lambda hands: self._beat_detector.is_throw(beat, hands, humans),
+    def _round_on_own_beat(self, beat: float, locked: Mapping[str, Figure]) -> Round | None:
+        humans, detector = self.humans, self.beat_detector
+        judged = self.round_reader.judge(
+            self.terms(beat), humans, lambda hands: detector.vet(beat, hands, humans)
         )
+        if judged is None:
+            self.round_reader.buffer.pin(None)
+            return None
+        landings = [m for m in judged.moments.values() if abs(m - beat) < _ON_THE_BEAT]
+        detector.skip(max([beat, *judged.moments.values()]) + _HELD)
+        # Strokes end a little before the landing, and motion a little after.
+        time = (beat + statistics.median_low(landings or [beat])) / 2
+        first = min(judged.moments.values(), default=beat)
+        time = first if first > beat + _HELD else time  # all the hands tell of a later stroke
+        return self._score(judged, time, locked)
 
     def lock_in(self) -> dict[str, Figure]:
         """The computer's throw, chosen before anyone has moved."""
@@ -356,7 +365,7 @@ class Referee:
                 break
             trouble = trouble and frame.trouble
         self._free = self.now + 2 * _OPENING
-        self._beat_detector.skip(self.now)
+        self.beat_detector.skip(self.now)
         self.show(Phase.READY)
         self.emit("resumed")
         if command and command.action is not Action.PAUSE:

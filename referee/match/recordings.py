@@ -1,20 +1,28 @@
 """Takes a referee through a recording, where nobody has to be waited for."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 
+from referee.judging.verdict import Terms
 from referee.match.loop import Referee
 from referee.match.record import Match, Round
 from referee.match.stage import Closed
+from referee.tracking.rounds import RoundReader
 
 _LAST_STROKE = 0.3  # seconds
+_COUNT, _LOWERING = 4.0, 2.5  # seconds before and after a throw in which hands come and go for it
+_APART = 0.7  # seconds between two showings
 
 
 def rounds(referee: Referee, beats: Sequence[float] | None) -> Iterator[Round]:
     """Its rounds on these beats, or on the players' own."""
-    with suppress(Closed):
+    try:
         while beats is None and not referee.match.finished:
             yield referee.listen()
+    except Closed:
+        if played := referee.last_throw():
+            yield played
     for beat in beats or ():
         if not referee.match.finished and (played := referee.round_at(beat)):
             yield played
@@ -36,3 +44,23 @@ def judge_again(referee: Referee, recorded: Match, seen_beats: Sequence[float | 
         played = referee.round_at(old.time, seen, referee.lock_in() | locked)
         if played and old.corrected:
             referee.correct({p: figure for p, figure in throws.items() if p in played.throws})
+
+
+def unexplained(moments: Iterable[float], match: Match) -> list[float]:
+    """Those that are neither the count before one of its rounds, nor the end of one."""
+    times = [played.time for played in match.rounds if played.time is not None]
+    return [m for m in moments if not any(-_COUNT < m - time < _LOWERING for time in times)]
+
+
+def shown_together(
+    round_reader: RoundReader, moments: Sequence[float], terms: Terms
+) -> list[float]:
+    """The moments at which a round would be scored, and most hands have only just arrived."""
+    found: list[float] = []
+    for moment in moments:
+        if found and moment < found[-1] + _APART:
+            continue
+        judged = round_reader.judge(replace(terms, beat=moment), round_reader.players)
+        if judged and not judged.faults and 2 * len(judged.moments) > len(round_reader.players):
+            found.append(moment)
+    return found

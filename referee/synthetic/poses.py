@@ -10,6 +10,7 @@ from referee.synthetic.skeleton import Build, Pose, fingers
 from referee.video.arrays import Floats
 
 INDEX, MIDDLE, RING, LITTLE = range(4)
+CUP = np.array([0, 0.95, 0.5])
 _TOGETHER = np.array([-2.0, 0, 2, 4])
 _FAN = np.array([1.0, 0.1, -0.8, -2.0])
 
@@ -63,6 +64,14 @@ def _rock(rng: Generator, build: Build) -> Pose:
         _near(rng, hand[INDEX, 0], 0.16, 0.1, 0.2),
     )
     return Pose(bends, spreads, tips[rng.integers(len(tips))])
+
+
+def loose_fist(rng: Generator, build: Build) -> Pose:
+    """With the thumb along it. Unlike a lizard's, its fingertips point back at the palm."""
+    bends = rng.uniform([25, 82, 35], [62, 108, 70]) + np.outer(range(4), [rng.uniform(0, 9), 0, 0])
+    index = fingers(bends, _TOGETHER, build)[INDEX]
+    beside = index[1] + (index[3] - index[1]) * rng.uniform(0.2, 0.8)
+    return Pose(bends, _TOGETHER, _near(rng, beside, 0.15, rng.uniform(0, 0.15), 0.08))
 
 
 def _paper(rng: Generator, _: Build) -> Pose:
@@ -151,11 +160,35 @@ def _claw(rng: Generator, _: Build) -> Pose:
     return Pose(hook + rng.normal(0, 4, (4, 3)), _TOGETHER + _FAN * rng.uniform(9, 18), thumb)
 
 
-_Poser = Callable[[Generator, Build], Pose]
-_FIGURES: dict[Figure, _Poser] = dict(
+def relaxed(rng: Generator, build: Build) -> Pose:
+    """An idle hand: each finger curls more than the last, and the thumb touches nothing."""
+    first = np.array([rng.uniform(8, 32), rng.uniform(18, 45), rng.uniform(6, 22)])
+    bends = first + np.outer(range(4), [rng.uniform(1, 8), rng.uniform(2, 10), 2])
+    bends += rng.normal(0, 4, (4, 3))
+    spreads = _TOGETHER + _FAN * rng.uniform(2, 9) + rng.normal(0, 2, 4)
+    index = fingers(bends, spreads, build)[INDEX]
+    return Pose(
+        bends, spreads, _near(rng, index[1], *rng.uniform([0.25, -0.3, 0.1], [0.45, -0.1, 0.4]))
+    )
+
+
+def gripping(rng: Generator, _: Build) -> Pose:
+    """Round a cup, whose axis passes through CUP along x."""
+    curl = np.array([rng.uniform(15, 45), rng.uniform(38, 62), rng.uniform(20, 40)])
+    thumb = rng.uniform([0.2, 0.5, 0.7], [0.5, 0.75, 0.95])
+    return Pose(curl + rng.normal(0, 4, (4, 3)), _TOGETHER + _FAN * rng.uniform(0, 9), thumb)
+
+
+def pointing(rng: Generator, build: Build) -> Pose:
+    bends = _bends(rng, (INDEX,), loosest=0.55)
+    return Pose(bends, _TOGETHER, _thumb_over(rng, fingers(bends, _TOGETHER, build)[MIDDLE]))
+
+
+Poser = Callable[[Generator, Build], Pose]
+_FIGURES: dict[Figure, Poser] = dict(
     zip(Figure, (_rock, _paper, _scissors, _spock, _lizard), strict=True)
 )
-_OTHERS: tuple[_Poser, ...] = (*[_thumbs_up] * 4, *[_counting] * 5, _okay, _claw)
+_OTHERS: tuple[Poser, ...] = (*[_thumbs_up] * 4, *[_counting] * 5, _okay, _claw)
 
 
 def random_pose(figure: Figure | None, rng: Generator, build: Build) -> Pose:

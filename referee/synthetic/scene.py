@@ -19,7 +19,6 @@ from referee.video.geometry import Box, Point
 
 _SHIRTS = ((150, 90, 40), (70, 120, 50), (110, 50, 100), (60, 60, 65), (140, 130, 50))
 _HAIR = ((25, 30, 40), (30, 55, 90), (20, 20, 22), (70, 130, 170))
-_LIFT = 2.0  # palms that a fist rises in a stroke
 _OPENING = 0.12  # seconds that fingers take to open
 _HOLD = 1.3  # seconds
 _POSE_STEPS = 3
@@ -33,7 +32,9 @@ class Plan:
     figure: Figure
     opens: float = 0.0  # seconds after the throw at which the figure is formed
     pumps: bool = True
-    sideways: bool = False
+    slant: float = 7.0  # degrees from straight up, away from the body, in which the fist rises
+    depth: float = 2.0  # palms that it rises
+    pause: float = 0.0  # of each stroke, that it rests at the bottom first
 
     def lift(self, time: float) -> float:
         """How far up its stroke the hand is, from 0 to 1."""
@@ -42,7 +43,8 @@ class Plan:
             return 0.0
         for start, end in itertools.pairwise([2 * beats[0] - beats[1], *beats]):
             if start <= time < end:
-                return math.sin(math.pi * ((time - start) / (end - start)) ** 1.25)
+                share = max((time - start) / (end - start) - self.pause, 0) / (1 - self.pause)
+                return math.sin(math.pi * share**1.25)
         since = time - beats[-1]
         return 0.16 * math.sin(math.pi * since / 0.35) if 0 <= since < 0.35 else 0.0
 
@@ -137,11 +139,11 @@ class Actor:
         else:
             self._sleeve_through(canvas, shoulder, elbow)
             return
-        lift = _LIFT * self.palm * plan.lift(time) if plan else 0.0
-        across = bool(plan and plan.sideways)
+        lift = plan.depth * self.palm * plan.lift(time) if plan else 0.0
+        slant = math.radians(plan.slant) if plan else 0.0
         x = self.x - 0.35 * self.side * unit + 0.03 * self.palm * math.sin(1.3 * time + self._sway)
-        x, y = x - lift * self.side * (0.9 if across else 0.12), self.y + 0.7 * unit
-        x, y = x + self.reach, y - (0 if across else lift)
+        x += self.reach - lift * self.side * math.sin(slant)
+        y = self.y + 0.7 * unit - lift * math.cos(slant)
         cuff = sprite.points[0] + 0.55 * (sprite.points[0] - sprite.points[9])
         wrist = x + cuff[0] - len(sprite.alpha) / 2, y + cuff[1] - len(sprite.alpha) / 2
         self._sleeve_through(canvas, shoulder, elbow, wrist)

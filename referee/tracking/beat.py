@@ -1,88 +1,138 @@
-"""The beat detector: finds the players' own beat, and tells a throw from waving and nodding."""
+"""The beat detector: motion proposes the players' own beat, and their hands must bear it out."""
 
 import math
 from collections.abc import Mapping, Sequence
 
-from referee.judging.naming import name
-from referee.judging.strokes import MEMORY, Pump, group_beat, last_pump
-from referee.rules.figures import FIVE, Figure
+from referee.judging.arrivals import Arrivals
+from referee.judging.strokes import MEMORY, Pump, group_beat, pumps
+from referee.tracking.pumping import Pumping, is_open
 from referee.tracking.rounds import RoundReader
-from referee.video.flow import Flow
 from referee.video.frames import Frame
 from referee.video.geometry import Box
+from referee.video.swings import Swings
 from referee.vision.hand import Hand
 
-_WRIST_TRAVEL = 0.6  # palms: a pump lifts the wrist by 1.3 or more, and a nod leaves it put
-_FIST = 1.3  # palms: the reach of a folded finger stays below this
+_PARTS, _LIVELY = 16, 0.03  # the parts that are looked at, and their least change in log level
+_FRESH = 1.4  # seconds after a landing for which it can still be judged
+_LANE = 3.0  # palms each way from a hand, in which its strokes are looked for
 _PUMPERS = 1 / 3  # of the players must pump; the others may just show their figure
-_IN_STEP = 0.2  # seconds from the group's beat
+_IN_STEP = 0.3  # seconds from the group's beat
+_LOOK_ON = 0.3  # seconds after a landing, before which no pump is due
+_TO_THE_TOP = 0.65  # of a stroke, by which a fist that is counting has left its place
+_SAME_BEAT = 0.15  # seconds
 
 
 class BeatDetector:
     def __init__(self, round_reader: RoundReader) -> None:
-        self._round_reader, self._flow = round_reader, Flow(MEMORY)
-        self._seen = self._spent = -math.inf
+        self._round_reader, self._swings = round_reader, Swings(MEMORY)
+        self._seen = self._proposed = self._thrown = -math.inf
+        self._parts: list[tuple[Box, Pump]] = []  # where the latest look found a pump
+        self._ended = False  # whether the source has
         self.pumping = False  # whether a throw may be coming, for which to keep the machine free
+        self.arrivals = Arrivals()
+        self.unconfirmed = 0  # rhythms in which no fist was found
 
     def skip(self, until: float) -> None:
-        """Forget all movement up to this moment."""
-        self._seen = self._spent = max(until, self._seen)
-        self._flow, self.pumping = Flow(MEMORY), False
+        """No stroke up to this moment belongs to the next count."""
+        self._thrown, self._parts, self.pumping = max(until, self._thrown), [], False
 
     def detect(self, frame: Frame) -> float | None:
         """Take in the movement up to this frame. Gives a beat when a pump has stayed down."""
         self._take_in(frame.time)
-        round_reader = self._round_reader
-        found = map(
-            self._pump_in,
-            round_reader.seats.layout.zones(
-                len(round_reader.players), round_reader.tracker.picture
-            ),
-        )
-        recent = max(self._spent, frame.time - 1.2)
-        pumps = [pump for pump in found if pump and pump.landing > recent]
-        beat, self.pumping = group_beat(pumps, frame.time), bool(pumps)
+        since, self._parts = max(self._proposed, frame.time - _FRESH), []
+        width = self._round_reader.tracker.picture.width
+        for box, samples in self._swings.liveliest(_PARTS, _LIVELY, width):
+            found = [p for p in pumps(samples) if p.landing > since and p.previous > self._thrown]
+            if found:
+                self._parts.append((box, next((p for p in found if p.stayed), found[-1])))
+        beat = group_beat([pump for _, pump in self._parts], frame.time)
+        self.pumping = len(self._parts) > 1
         if beat is not None:
-            self._spent = beat + 0.1
+            self._proposed = beat + _SAME_BEAT
         return beat
 
-    def is_throw(self, beat: float, hands: Mapping[str, Hand], in_play: Sequence[str]) -> bool:
-        """Whether enough hands themselves pumped and stayed down: a sleeve can seem to."""
+    def pending(self) -> float | None:
+        """When a source has ended: the last landing, if it may have been a throw."""
+        landings = sorted(pump.landing for _, pump in self._parts if not pump.rose)
+        return landings[len(landings) // 2] if len(landings) > 1 else None
+
+    def vet(
+        self, beat: float, hands: Mapping[str, Hand], in_play: Sequence[str]
+    ) -> dict[str, float] | None:
+        """None unless enough hands themselves pumped and stayed: a sleeve or a wave can seem to.
+
+        Otherwise, for each player who pumped, until when a fist of theirs may only have paused.
+        """
         round_reader, needed = self._round_reader, math.ceil(len(in_play) * _PUMPERS)
-        self._take_in(min(round_reader.buffer.now(), beat + 0.55))
-        for player, hand in hands.items():
-            (x, y), palm = hand.centre, hand.palm
-            lane = Box(x - 2.2 * palm, y - 4 * palm, 4.4 * palm, 6.2 * palm)
-            if round_reader.seats.layout.kind == "grid":
-                lane = round_reader.boxes[player]
-            pump = self._pump_in(lane)
-            if pump and not pump.rose and abs(pump.landing - beat) < _IN_STEP:
-                needed -= self._pumped(hand, pump)
-            if needed == 0:
-                return True
-        return False
+        check, faces = Pumping(round_reader.tracker.reader, round_reader.buffer), round_reader.heads
+        lanes = {player: self._lane(player, hands) for player in hands}
+        own = {
+            player: pump for player, lane in lanes.items() if (pump := self._pump_in(lane, beat))
+        }
+        stayed = [hands[player] for player, pump in own.items() if pump.stayed]
+        if sum(pump.rose for pump in own.values()) > len(stayed) and not any(map(is_open, stayed)):
+            return None  # most are still counting, and nobody has shown a figure
+        for player, pump in own.items():
+            if needed and pump.stayed:
+                needed -= check.threw(hands[player], pump, lanes[player], upright=player in faces)
+            elif needed and self._ended and not pump.rose:
+                needed -= check.opened(hands[player], pump)
+        if needed and len(hands) < len(in_play):
+            landed = [
+                (box, p) for box, p in self._parts if p.stayed and abs(p.landing - beat) < _IN_STEP
+            ]
+            needed -= check.vanished(landed, list(hands.values()))
+        if needed:
+            self.unconfirmed += not hands
+            return None
+        pauses = {player: pump.landing for player, pump in own.items() if pump.stayed}
+        return pauses | {
+            player: min(pump.due, beat + _TO_THE_TOP * (pump.landing - pump.previous))
+            for player, pump in own.items()
+            if pump.rose
+        }
+
+    def _lane(self, player: str, hands: Mapping[str, Hand]) -> Box:
+        """Where this hand's strokes are: round it, and no nearer to anyone else's."""
+        round_reader, (x, y) = self._round_reader, hands[player].centre
+        room = (
+            round_reader.boxes[player]
+            if round_reader.seats.layout.kind == "grid"
+            else round_reader.tracker.picture
+        )
+        reach = [_LANE * hands[player].palm] * 4  # left, right, up, down
+        for other_x, other_y in (hand.centre for name, hand in hands.items() if name != player):
+            across, down = other_x - x, other_y - y
+            side = across > 0 if abs(across) > abs(down) else 2 + (down > 0)
+            reach[side] = min(reach[side], max(abs(across), abs(down)) / 2)
+        left, right, up, down = reach
+        return Box(x - left, y - up, left + right, up + down).clipped(room)
+
+    def _pump_in(self, lane: Box, beat: float) -> Pump | None:
+        """The pump that landed on the beat, followed until it stayed or rose."""
+        round_reader, until = self._round_reader, beat + _LOOK_ON
+        while True:
+            frame = round_reader.buffer.at(until)
+            self._take_in(frame.time if frame else math.inf)
+            self._ended = frame is None
+            found = pumps(
+                self._swings.within(lane, round_reader.tracker.picture.width, beat + _SAME_BEAT)
+            )
+            near = [
+                p for p in found if abs(p.landing - beat) < _IN_STEP and p.previous > self._thrown
+            ]
+            pump = min(near, key=lambda p: (not p.stayed, abs(p.landing - beat)), default=None)
+            if (
+                not (frame and pump)
+                or pump.stayed
+                or pump.rose
+                or self._seen > pump.due + _SAME_BEAT
+            ):
+                return pump
+            until = max(pump.due, self._seen + _SAME_BEAT / 2)
 
     def _take_in(self, until: float) -> None:
         for buffered in self._round_reader.buffer.between(self._seen + 1e-6, until):
-            self._flow.add(buffered)
+            self._swings.add(buffered, self._round_reader.buffer.repeats.interval)
+            self.arrivals.add(buffered.time, float(buffered.changed[::2, ::2].mean()))
             self._seen = buffered.time
-
-    def _pump_in(self, box: Box) -> Pump | None:
-        velocities = self._flow.velocities(box, self._round_reader.tracker.picture.width)
-        return last_pump(velocities, self._round_reader.seats.layout.kind == "circle")
-
-    def _pumped(self, hand: Hand, pump: Pump) -> bool:
-        reader, buffer = self._round_reader.tracker.reader, self._round_reader.buffer
-        frames = [frame for frame in map(buffer.at, (pump.top, pump.previous)) if frame]
-        top, before = reader.each(lambda frame: reader.follow(frame.image, hand.crop, 3), frames)
-        if top and math.dist(top.points[0], hand.points[0]) < _WRIST_TRAVEL * hand.palm:
-            return False
-        seen = [earlier for earlier in (top, before) if earlier]
-        if seen and all(_is_open(earlier) for earlier in seen):
-            return False
-        return hand.odds[-1] < 0.9 or bool(seen)
-
-
-def _is_open(hand: Hand) -> bool:
-    fingers_out = hand.fits[0].openness.max() > _FIST
-    return bool(fingers_out) and name(hand.odds, FIVE)[0] is not Figure.ROCK

@@ -51,13 +51,6 @@ class Layout:
         turns = math.atan2(x - middle_x, middle_y - y) / math.tau
         return (count * turns + _CIRCLE_START) % count - _CIRCLE_START
 
-    def zones(self, count: int, picture: Box) -> list[Box]:
-        """Parts of the picture small enough to hold no more than one pumping hand."""
-        if self.kind == "grid":
-            return self.boxes(count, picture)
-        rows, columns = (3, 4) if self.kind == "circle" else (1, max(2 * count, 6))
-        return Layout("grid", rows, columns).boxes(rows * columns, picture)
-
 
 def _round_the_table(angle: float, count: int, picture: Box) -> Box:
     width, height = picture.width, picture.height

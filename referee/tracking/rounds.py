@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
 from referee.judging.faults import FaultKind
 from referee.judging.holds import STROKE_MOTION, Trace
@@ -31,7 +31,26 @@ _TURNED, _GROWN = 0.8, 0.3  # radians and log size by which a hand outgrows its 
 _AT_REST = 0.2  # seconds after the last landing: the picture that is shown
 _LOWERED = 1.5  # seconds after a beat by which its hands have been taken down
 
-Vetting = Callable[[Mapping[str, Hand]], bool]
+# From the seated hands: None if it was no throw, or until when each slow pumper only paused.
+Vetting = Callable[[Mapping[str, Hand]], Mapping[str, float] | None]
+
+
+@dataclass
+class _Round:
+    """What has been read of one round so far."""
+
+    terms: Terms
+    in_play: Sequence[str]
+    throwing: Throwing
+    frames: list[Frame] = field(default_factory=list)
+    seating: Seating = field(default_factory=Seating)
+    tracks: dict[str, Track] = field(default_factory=dict)  # each seat's now
+    seated: dict[str, list[Track]] = field(default_factory=dict)  # and every one that it has had
+    pauses: Mapping[str, float] = field(default_factory=dict)
+
+    @property
+    def whole(self) -> dict[str, Track]:
+        return {player: track.joined(self.seated[player]) for player, track in self.tracks.items()}
 
 
 class RoundReader:
@@ -65,61 +84,76 @@ class RoundReader:
         return self.tracker.in_view(self.seating, frame)
 
     def judge(
-        self, terms: Terms, in_play: Sequence[str], is_throw: Vetting | None = None
+        self, terms: Terms, in_play: Sequence[str], vet: Vetting | None = None
     ) -> Judged | None:
         """Read the frames after a beat until every throw is settled. None if there are none.
 
-        The players' own beat comes with `is_throw`, which may find that it was none.
+        The players' own beat comes with `vet`, which may find that it was none.
         """
-        tracker = self.tracker
         self.buffer.pin(terms.beat)
         frame = self.buffer.at(terms.beat + _STEP)
-        if frame is None:
+        if frame is None or frame.trouble:
             return None
-        tracker.begin_round(frame, self.seats)
-        throwing = Throwing(still_since=self._last_beat + _LOWERED if is_throw else None)
-        budget, frames = max(_LEAST_BUDGET, 2 * len(in_play)), list[Frame]()
-        tracks: dict[str, Track] = {}
-        seated: dict[str, list[Track]] = {}  # every track that each seat has had
-        while frame and not frame.trouble:
-            frames.append(frame)
-            if len(frames) <= _VETTED_AT:
-                self._try_usual_places(
-                    frame, [p for p in in_play if p not in {*tracks, *self._restless}]
+        self.tracker.begin_round(frame, self.seats)
+        read = _Round(
+            terms, in_play, Throwing(still_since=self._last_beat + _LOWERED if vet else None)
+        )
+        while True:
+            self._read(read, frame)
+            verdict = judge(self._traces(read), terms, frame.time)
+            frame = (
+                None
+                if frame.time >= verdict.due - SLACK
+                else self.buffer.at(self._next_moment(frame, verdict, terms))
+            )
+            if vet and (len(read.frames) == _VETTED_AT or not frame):
+                pauses, vet = (
+                    vet({player: track.hand for player, track in read.tracks.items()}),
+                    None,
                 )
-            seating = tracker.seat(frame, self.seats, in_play, throwing, budget)
-            tracks = tracker.tracks(seating)
-            unsure = [
-                t for t in tracks.values() if t.number not in throwing.held or not t.is_steady
-            ]
-            tracker.hands.fill_in(unsure, frames)
-            seated |= {p: [*seated.get(p, ()), track] for p, track in tracks.items()}
-            whole = {p: track.joined(seated[p]) for p, track in tracks.items()}
-            traces = {
-                p: trace_of(whole.get(p), self.buffer, self._adaptations.get(p), frame)
-                for p in in_play
-            }
-            verdict = judge(traces, terms, frame.time)
-            hands = {player: track.hand for player, track in tracks.items()}
-            if is_throw and len(frames) == _VETTED_AT and not is_throw(hands):
+                if pauses is None:
+                    return None
+                read.pauses = pauses
+            if frame is None:
+                return self._conclude(read) if len(read.frames) > 1 else None
+            if frame.trouble:
                 return None
-            if frame.time >= verdict.due - SLACK:
-                break
-            # A hand that lay still may be the palm on which a late throw is about to land.
-            closed = [t for player, t in tracks.items() if not verdict.throws[player].open]
-            held = [t.number for t in closed if t.stroke > STROKE_MOTION and t.well_seen]
-            throwing = replace(throwing, held=held)
-            frame = self.buffer.at(self._next_moment(frame, verdict, terms))
-            if frame:
-                tracker.hands.follow(frame, self._worth_following(tracks, verdict, terms, frame))
-        if len(frames) < 2 or (frame and frame.trouble):
-            return None
-        self._restless = {p for p, track in tracks.items() if self._has_strayed(p, track, seating)}
-        tracker.settle(frames[-1], self.seats, seating, in_play, throwing=True)
-        self.seating, self._last_beat = seating, terms.beat
-        if seating.doubts:
-            verdict = _doubted(traces, seating, terms, frames[-1].time)
-        return self._conclude(whole, terms, verdict, frames)
+            self._follow(read, verdict, frame)
+
+    def _read(self, read: _Round, frame: Frame) -> None:
+        tracker, in_play = self.tracker, read.in_play
+        read.frames.append(frame)
+        if len(read.frames) <= _VETTED_AT:
+            self._try_usual_places(
+                frame, [p for p in in_play if p not in {*read.tracks, *self._restless}]
+            )
+        budget = max(_LEAST_BUDGET, 2 * len(in_play))
+        read.seating = tracker.seat(frame, self.seats, in_play, read.throwing, budget)
+        read.tracks = tracker.tracks(read.seating)
+        unsure = [
+            t for t in read.tracks.values() if t.number not in read.throwing.held or not t.is_steady
+        ]
+        tracker.hands.fill_in(unsure, read.frames)
+        read.seated |= {p: [*read.seated.get(p, ()), track] for p, track in read.tracks.items()}
+
+    def _traces(self, read: _Round) -> dict[str, Trace]:
+        whole, latest = read.whole, read.frames[-1]
+        return {
+            p: replace(
+                trace_of(whole.get(p), self.buffer, self._adaptations.get(p), latest),
+                paused_until=read.pauses.get(p),
+            )
+            for p in read.in_play
+        }
+
+    def _follow(self, read: _Round, verdict: Verdict, frame: Frame) -> None:
+        # A hand that lay still may be the palm on which a late throw is about to land.
+        closed = [t for player, t in read.tracks.items() if not verdict.throws[player].open]
+        held = [t.number for t in closed if t.stroke > STROKE_MOTION and t.well_seen]
+        read.throwing = replace(read.throwing, held=held)
+        self.tracker.hands.follow(
+            frame, self._worth_following(read.tracks, verdict, read.terms, frame)
+        )
 
     def _try_usual_places(self, frame: Frame, players: Sequence[str]) -> None:
         """A hand lands about where it did last time, whatever its figure was."""
@@ -170,19 +204,20 @@ class RoundReader:
         near = verdict.due - frame.time < 1.5 * step
         return max(verdict.due if past or near else frame.time + step, frame.time + _LEAST_STEP)
 
-    def _conclude(
-        self, tracks: Mapping[str, Track], terms: Terms, verdict: Verdict, frames: Sequence[Frame]
-    ) -> Judged:
+    def _conclude(self, read: _Round) -> Judged:
+        terms, seating, last = read.terms, read.seating, read.frames[-1]
+        # A hand that may be someone else's is no throw, and makes nobody late.
+        sure = self._traces(read) | dict.fromkeys(seating.doubts, Trace())
+        verdict = judge(sure, terms, last.time)
+        unread = dict.fromkeys(seating.doubts, Throw(fault=FaultKind.UNREADABLE))
+        verdict = replace(verdict, throws={**verdict.throws, **unread})
+        self._restless = {
+            p for p, track in read.tracks.items() if self._has_strayed(p, track, seating)
+        }
+        self.tracker.settle(last, self.seats, seating, read.in_play, throwing=True)
+        self.seating, self._last_beat = seating, terms.beat
         moments = [throw.moment or terms.beat for throw in verdict.throws.values()]
-        shown = min(frames, key=lambda frame: abs(frame.time - max(moments) - _AT_REST))
-        hands = {player: track.at(shown.time) for player, track in tracks.items()}
+        shown = min(read.frames, key=lambda frame: abs(frame.time - max(moments) - _AT_REST))
+        hands = {player: track.at(shown.time) for player, track in read.whole.items()}
         self._landed |= {p: hand for p, hand in hands.items() if verdict.throws[p].figure}
-        return Judged(terms.beat, verdict, hands, shown, frames[-1].time, self.seating.doubts)
-
-
-def _doubted(traces: Mapping[str, Trace], seating: Seating, terms: Terms, now: float) -> Verdict:
-    """A hand that may be someone else's is no throw, and makes nobody late."""
-    sure = {p: Trace() if p in seating.doubts else trace for p, trace in traces.items()}
-    verdict = judge(sure, terms, now)
-    unread = dict.fromkeys(seating.doubts, Throw(fault=FaultKind.UNREADABLE))
-    return replace(verdict, throws={**verdict.throws, **unread})
+        return Judged(terms.beat, verdict, hands, shown, last.time, seating.doubts)

@@ -10,7 +10,7 @@ from referee.video import motion
 from referee.video.buffer import BufferedFrame, FrameBuffer
 from referee.video.frames import Frame
 from referee.vision.adaptation import Adaptation
-from referee.vision.classifier import softmax
+from referee.vision.classifier import odds_of
 from referee.vision.hand import Hand
 
 _MOTION_SPAN = 0.5, 0.3  # seconds before and after a reading in which its landing may lie
@@ -54,6 +54,6 @@ def trace_of(
 
 def _trusted(hand: Hand, adaptation: Adaptation | None) -> list[float]:
     """The hand's odds, less the doubt that it is a hand at all."""
-    odds = softmax(adaptation.scores(hand) if adaptation else hand.scores)
+    *figures, none = odds_of(adaptation.scores(hand) if adaptation else hand.scores)
     trust = min((hand.presence - _TRUSTED[0]) / (_TRUSTED[1] - _TRUSTED[0]), 1)
-    return [*(odds[:-1] * trust).tolist(), 1 - trust * (1 - float(odds[-1]))]
+    return [*(odds * trust for odds in figures), 1 - trust * (1 - none)]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from referee.judging.holds import STROKE_MOTION
 from referee.judging.naming import name, pooled
-from referee.rules.figures import FIVE, Figure
+from referee.rules.figures import FIVE
 from referee.tracking.evidence import Candidate
 from referee.tracking.hands import HandTracker, Track
 from referee.tracking.people import PeopleTracker
@@ -17,6 +17,7 @@ from referee.video import motion
 from referee.video.buffer import FrameBuffer, LiveBuffer
 from referee.video.frames import Frame
 from referee.video.geometry import Box
+from referee.vision.classifier import USUALLY_RESTING
 from referee.vision.hand import Hand
 from referee.vision.reader import Reader
 
@@ -25,7 +26,6 @@ _LOOKS_APART = 0.3  # seconds between looks for faces: a walker moves about two 
 _GLANCE_BUDGET = 3  # crops of the sweeps in one glance
 _STICKY = 0.3  # of a throw's hold on its seat, that a waiting hand has
 _POOLED = 3  # sightings whose odds name a hand for the seats
-_LIZARD = 0.3  # of a figure: a relaxed hand often reads as one
 _LASTS = 1.5  # seconds between rounds for which costly evidence about a hand stands
 _ON_TOP = 1.3, (0.2, 1.6)  # palms sideways, and upward, from a hand to one that lies on it
 _FLAT = 0.8  # radians from upright, for a palm that is held under a fist
@@ -155,7 +155,8 @@ class Tracker:
         candidates, since = [], throwing.still_since if throwing else None
         for track in self.hands.tracks:
             hand, stroke = track.hand, track.stroke * (throwing is not None)
-            odds = pooled([hand.odds for _, hand in track.sightings[-_POOLED:]])
+            recent = [hand for _, hand in track.sightings[-_POOLED:]]
+            no_figure = pooled([hand.resting(USUALLY_RESTING).odds for hand in recent])[-1]
             changed = stroke > STROKE_MOTION or self._has_changed(track, frame, since)
             held = throwing.held if throwing else self._waiting
             candidate = Candidate(
@@ -163,8 +164,8 @@ class Tracker:
                 hand.centre,
                 hand.palm,
                 hand.crop.angle,
-                name(odds, FIVE)[0],
-                1 - odds[-1] - (1 - _LIZARD) * odds[FIVE.index(Figure.LIZARD)],
+                name(pooled([hand.odds for hand in recent]), FIVE)[0],
+                1 - no_figure,
                 track.presence,
                 stroke,
                 changed,

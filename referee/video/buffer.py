@@ -12,6 +12,7 @@ from dataclasses import dataclass, replace
 
 from referee.video.arrays import Image
 from referee.video.frames import Frame, changed_pixels, denoised, small_grey
+from referee.video.repeats import Repeats
 
 KEPT = 2.6  # seconds: three slow strokes and a hold
 _KEPT_WHOLE = 0.9  # seconds for which every frame keeps its colour picture
@@ -40,6 +41,7 @@ class FrameBuffer:
         self._frames: Iterator[Frame] = iter(frames)
         self._kept: list[BufferedFrame] = []  # replaced, never changed, so threads can share it
         self._snapshots: list[tuple[float, Image]] = []
+        self.repeats = Repeats()
         self.pinned: float | None = None
         self.latest: Frame | None = None
         self.taps: list[Callable[[Frame], None]] = []  # each is given every frame
@@ -93,6 +95,8 @@ class FrameBuffer:
         if old and frame.time - old[-1].time < _CLOSEST:
             return
         grey = small_grey(frame.image)
+        if self.repeats.is_repeat(frame.time, grey) and not frame.trouble:
+            return
         if old and old[-1].grey.shape != grey.shape:
             old = []
         if not old or frame.time - self._snapshots[-1][0] >= _SNAPSHOT_SPAN:

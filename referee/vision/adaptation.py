@@ -26,7 +26,8 @@ class Adaptation:
             np.array([row for rows in examples.values() for row in rows])
         )
         self._examples = _unit(hidden)
-        scores, own = self._classifier.scores(hidden), np.eye(len(CLASSES))[self._labels]
+        scores = self._classifier.scores(hidden)
+        own = np.eye(scores.shape[1])[self._labels]
         lead = scores[own > 0] - np.where(own > 0, -np.inf, scores).max(axis=1)
         wanted = own * np.maximum(_MARGIN - lead, 0)[:, None]
         nearness = self._nearness(self._examples) + _SMOOTHING * np.eye(len(own))

@@ -11,7 +11,7 @@ HAND_IN_PALMS = 1.9
 _NEAR = 0.1  # of the picture's shorter side, for a palm at about arm's length from the camera
 _DIM, _GLARING = 50, 215  # mean grey levels
 _BLOWN_OUT = 0.2  # the share of white pixels that means a window or a lamp behind the players
-_SLOWEST_RATE = 14  # frames a second: a hold must give three frames
+SLOWEST_RATE = 14  # frames a second: a hold must give three frames
 
 
 def light(image: Image) -> Finding:
@@ -25,7 +25,7 @@ def light(image: Image) -> Finding:
 
 
 def frame_rate(rate: float) -> Finding:
-    remedy = "Add light, or use another USB port." if rate < _SLOWEST_RATE else ""
+    remedy = "Add light, or use another USB port." if rate < SLOWEST_RATE else ""
     return Finding("Frame rate", f"{rate:.0f} a second", remedy)
 
 

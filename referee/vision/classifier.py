@@ -11,12 +11,22 @@ from referee.rules.figures import Figure
 from referee.video.arrays import Floats
 
 CLASSES: tuple[Figure | None, ...] = (*Figure, None)
-MODEL_FORMAT = 1
+# One more score is for a hand at rest, or in use. That is no figure either, but it can look like
+# one, and so how often it occurs matters. The scores are those for a hand that is being shown.
+RESTING = len(CLASSES)
+USUALLY_RESTING = 2.5  # log odds by which it is more common among all the hands in view
+MODEL_FORMAT = 2
 
 
 def softmax(scores: Floats) -> Floats:
     raised = np.exp(scores - scores.max(axis=-1, keepdims=True))
     return np.asarray(raised / raised.sum(axis=-1, keepdims=True))
+
+
+def odds_of(scores: Floats) -> list[float]:
+    """Of CLASSES."""
+    odds = softmax(scores).tolist()
+    return [*odds[: RESTING - 1], sum(odds[RESTING - 1 :])]
 
 
 class Classifier:
@@ -31,7 +41,7 @@ class Classifier:
         return np.asarray(np.maximum(standard @ w["w1"] + w["b1"], 0))
 
     def scores(self, hidden: Floats) -> Floats:
-        """Calibrated log odds of CLASSES."""
+        """Calibrated log odds of CLASSES, then of RESTING."""
         return np.asarray(hidden @ self._weights["w2"] + self._weights["b2"])
 
 

@@ -13,6 +13,7 @@ from referee.vision.networks import SIDE, Networks
 
 _BRIGHT_ENOUGH = 170  # grey level that a crop's highlights are lifted to
 _ENDS, _LEVELS = (1, 98), (10, 225)  # percentiles of a channel, and where they are moved to
+_TINTED = 0.4  # of the strongest channel: skin in white or warm light keeps more in the weakest
 _MOST_GAIN = 5.0  # more than this shows only noise
 _SAME_JOINTS = 0.27  # palms from each joint of one fit to the other's nearest, on average
 _SAME_CENTRE = 0.35  # palms: two real hands cannot lie as near, even one on the other
@@ -96,10 +97,12 @@ def _angles(points: Floats) -> Floats:
 
 
 def brightened(crop: Image) -> Image:
-    """The crop with a dim middle lifted to a usual exposure."""
+    """The crop with a dim middle lifted to a usual exposure, and a strong tint taken out."""
     margin = len(crop) // 4
-    highlights = float(np.percentile(crop[margin:-margin:4, margin:-margin:4].max(axis=2), 90))
-    gain = min(_BRIGHT_ENOUGH / max(highlights, 1), _MOST_GAIN)
+    highlights = np.percentile(crop[margin:-margin:4, margin:-margin:4], 90, axis=(0, 1))
+    if highlights.min() < _TINTED * highlights.max():
+        return levelled(crop)
+    gain = min(_BRIGHT_ENOUGH / max(float(highlights.max()), 1), _MOST_GAIN)
     return cv2.convertScaleAbs(crop, alpha=gain) if gain > 1 else crop
 
 

@@ -1,16 +1,18 @@
 """One hand in one picture: its landmarks, and the classifier's odds of each figure."""
 
 import math
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from referee.video.arrays import Floats
 from referee.video.geometry import Box, Crop, Point
-from referee.vision.classifier import softmax
+from referee.vision.classifier import RESTING, features, load_classifier, odds_of
 from referee.vision.fits import LandmarkFit, same_hand
 
 LIKELY = 0.6  # odds from which one class stands out
+PLAINLY_PRESENT = 0.95  # presence that needs no second opinion
+STEADY = 0.7  # mean presence over all fits; folds of cloth pass one fit but not the next
 _WELL_SEEN = 0.93  # presence: whole hands score above it, and a wrist taken for a fist below
 _MARGIN = 0.12  # palms from the landmarks to the hand's outline
 # Beside presence, what a sure class and twice the size count for between two fits to one hand.
@@ -21,7 +23,7 @@ _SURE_WORTH, _SIZE_WORTH = 0.2, 0.25
 class Hand:
     fits: tuple[LandmarkFit, ...]  # the first places it; others only add to the odds
     features: Floats  # one row for each fit
-    scores: Floats  # log odds of the classifier's classes
+    scores: Floats  # the classifier's log odds
 
     @property
     def points(self) -> Floats:
@@ -45,7 +47,7 @@ class Hand:
 
     @cached_property
     def odds(self) -> list[float]:
-        return [float(p) for p in softmax(self.scores)]
+        return odds_of(self.scores)
 
     @property
     def is_clear(self) -> bool:
@@ -61,8 +63,20 @@ class Hand:
         """Which of two fits to one hand is right. A false one is mostly to a part, and smaller."""
         return self.presence + _SURE_WORTH * max(self.odds) + _SIZE_WORTH * math.log2(self.palm)
 
+    def resting(self, more: float) -> "Hand":
+        """As it reads where a hand is at rest more often, by these log odds, than in a throw."""
+        scores = self.scores.copy()
+        scores[RESTING] += more
+        return replace(self, scores=scores)
+
     def is_same(self, other: "Hand") -> bool:
         return same_hand(self.fits[0], other.fits[0])
+
+
+def read_hand(fits: Sequence[LandmarkFit]) -> Hand:
+    classifier = load_classifier()
+    rows = features([seen.shape() for seen in fits], [seen.appearance for seen in fits])
+    return Hand(tuple(fits), rows, classifier.scores(classifier.hidden(rows)).mean(axis=0))
 
 
 def best_of_each(hands: Iterable[Hand]) -> list[Hand]:

@@ -78,20 +78,21 @@ def test_a_three_figure_game_takes_spock_for_paper_and_refuses_a_lizard(reader):
     [
         {"tempo": 0.35, "strokes": 4},
         {"tempo": 0.9},
-        {"sideways": True},
-        {"sideways": True, "tempo": 0.4, "strokes": 4},
+        {"tempo": 1.2, "style": {"pause": 0.25}},
+        {"style": {"slant": 90}},
+        {"style": {"slant": 180, "depth": 0.7}, "tempo": 0.4, "strokes": 4},
     ],
 )
 def test_the_players_own_beat_is_found(reader, style):
-    script = {3.5: "rock rock", 8.5: "paper scissors"}
-    rounds = watched(reader, scripted(script, (960, 540), **style).frames(10.5), 2)
+    script = {4.0: "rock rock", 10.0: "paper scissors"}
+    rounds = watched(reader, scripted(script, (960, 540), **style).frames(11.5, 20), 2)
     assert [figures(played) for played in rounds] == list(script.values())
     assert [played.time for played in rounds] == pytest.approx(list(script), abs=0.15)
 
 
-@pytest.mark.parametrize("sideways", [False, True])
-def test_waving_scores_nothing(reader, sideways):
-    scene = scripted({BEAT: "paper paper"}, (960, 540), sideways=sideways)
+@pytest.mark.parametrize("slant", [7, 90])
+def test_waving_scores_nothing(reader, slant):
+    scene = scripted({BEAT: "paper paper"}, (960, 540), style={"slant": slant})
     for actor in scene.actors:
         alter(actor, opens=-2.4)
     assert watched(reader, scene.frames(5), 2) == []

@@ -1,0 +1,111 @@
+"""Asks the landmarks whether the strokes that motion found were those of a fist."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+from referee.judging.naming import name
+from referee.judging.strokes import Pump
+from referee.rules.figures import FIVE, Figure
+from referee.video.buffer import FrameBuffer
+from referee.video.geometry import Box
+from referee.vision.hand import Hand
+from referee.vision.reader import Reader
+
+_WRIST_TRAVEL = 0.3  # palms: a shallow pump moves the wrist by 0.5, and a nod leaves it put
+_FIST = 1.3  # palms: the reach of a folded finger stays below this
+_STAYS = 1.1  # palms: a landed hand rebounds up to 0.7
+_LINGERS = 0.35  # seconds more that a fist must stay after an upward stroke, which may be its top
+_LEAVING = 0.15  # seconds: the longest gap between frames
+_RESIZED = 1.7  # times larger or smaller, at which it is another hand
+_PARTS_SEARCHED, _PALMS_FITTED = 2, 3
+
+
+class Pumping:
+    def __init__(self, reader: Reader, buffer: FrameBuffer) -> None:
+        self._reader, self._buffer = reader, buffer
+
+    def threw(self, hand: Hand, pump: Pump, lane: Box, upright: bool) -> bool:
+        """Whether this hand was a fist that travelled, and is still where it landed.
+
+        Someone `upright` never ends a count of fists at the top of a stroke.
+        """
+        top, before = self._seen(hand, pump.top, pump.previous)
+        seen = [each for each in (top, before) if each]
+        if not _pumped(hand, top, seen):
+            # The fit may have clung to the palm that the fist lands on.
+            top = self._passing_fist(hand, pump, lane)
+            if not top and (seen or not hand.is_clear):
+                return False
+        return (is_open(hand) and bool(top or seen)) or self._stays(hand, pump, top, upright)
+
+    def _stays(self, hand: Hand, pump: Pump, top: Hand | None, upright: bool) -> bool:
+        across, down = (a - b for a, b in zip((top or hand).centre, hand.centre, strict=True))
+        risen = down > abs(across)
+        (later,) = self._seen(hand, pump.due + (_LINGERS if risen else -_LEAVING))
+        if later is None or (risen and upright):
+            return False
+        furthest = min(_STAYS * hand.palm, math.hypot(across, down) / 2 if risen else math.inf)
+        return math.dist(later.centre, hand.centre) < furthest
+
+    def opened(self, hand: Hand, pump: Pump) -> bool:
+        """Whether a fist has become another figure, which no pause in a count does."""
+        top, before = self._seen(hand, pump.top, pump.previous)
+        return is_open(hand) and _pumped(hand, top, [each for each in (top, before) if each])
+
+    def _passing_fist(self, hand: Hand, pump: Pump, lane: Box) -> Hand | None:
+        """A fist that was elsewhere in the lane at one of the last two tops, and is not now."""
+        for time in (pump.top, pump.top - (pump.landing - pump.previous)):
+            for fist in self._fists_in(lane, time):
+                like = 1 / _RESIZED < fist.palm / hand.palm < _RESIZED
+                if like and _travel(fist, hand) > _WRIST_TRAVEL:
+                    (still,) = self._seen(fist, pump.landing + _LEAVING)
+                    if not still or _travel(still, fist) > _WRIST_TRAVEL:
+                        return fist
+        return None
+
+    def vanished(self, landed: Sequence[tuple[Box, Pump]], known: Sequence[Hand]) -> bool:
+        """Whether a fist pumped in one of these parts, where no hand was found afterwards."""
+        empty = [(box, p) for box, p in landed if not any(box.holds(*h.centre) for h in known)]
+        for box, pump in sorted(empty, key=lambda part: -part[1].depth * part[0].width)[
+            :_PARTS_SEARCHED
+        ]:
+            before, top = (
+                next(self._fists_in(box, time), None) for time in (pump.previous, pump.top)
+            )
+            if before and before.is_clear and not (top and _travel(top, before) < _WRIST_TRAVEL):
+                return True
+        return False
+
+    def _fists_in(self, box: Box, time: float) -> Iterator[Hand]:
+        frame = self._buffer.at(time)
+        if frame is None or frame.time > time + _LEAVING:
+            return
+        for palm in self._reader.palms(frame.image, box.crop(1.2))[:_PALMS_FITTED]:
+            hand = self._reader.confirm(frame.image, palm.crop)
+            if hand and not is_open(hand):
+                yield hand
+
+    def _seen(self, hand: Hand, *times: float) -> list[Hand | None]:
+        """The hand at other moments, if it was about there."""
+        frames = [self._buffer.at(time) for time in times]
+        return list(
+            self._reader.each(
+                lambda f: self._reader.follow(f.image, hand.crop, 3) if f else None, frames
+            )
+        )
+
+
+def _pumped(hand: Hand, top: Hand | None, seen: Sequence[Hand]) -> bool:
+    """Fingers may open as early as the top, but a hand that only opens and shuts hardly travels."""
+    least = _WRIST_TRAVEL * (2 if top and is_open(top) else 1)
+    return not all(map(is_open, seen)) and not (top and _travel(top, hand) < least)
+
+
+def _travel(one: Hand, other: Hand) -> float:
+    """Of the wrist, in palms."""
+    return math.dist(one.points[0], other.points[0]) / other.palm
+
+
+def is_open(hand: Hand) -> bool:
+    fingers_out = hand.fits[0].openness.max() > _FIST
+    return bool(fingers_out) and name(hand.odds, FIVE)[0] is not Figure.ROCK
