@@ -5,9 +5,11 @@ xvfb-run -s "-screen 0 1920x1080x24" python -m benchmarks.live UNSEEN/clips CLIP
 
 import argparse
 import os
+import random
 import tempfile
 import time
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 os.environ.update(OPENBLAS_NUM_THREADS="1", OPENCV_FOR_THREADS_NUM="1")  # as the command does
@@ -17,7 +19,7 @@ import numpy as np
 from benchmarks.party import Party
 from benchmarks.report import table
 from benchmarks.tables import marks
-from benchmarks.tiles import GRIDS, Clip, beats, deal, load_clips, table_frames
+from benchmarks.tiles import GRIDS, Clip, Tile, beats, deal, load_clips, table_frames
 from referee import Match
 from referee.cli.kiosk import error_log
 from referee.match.loop import Options, Referee
@@ -34,13 +36,22 @@ from referee.video.files import paced
 from referee.video.frames import Frame
 from referee.vision.reader import Reader
 
-_ROUNDS = 12
+_ROUNDS, _SCATTER = 20, 0.04  # the second is in seconds
 _IDLE_SECONDS = 15
 
 
+def _same_people(clips: list[Clip], players: int) -> list[list[Tile]]:
+    """Everyone keeps their seat, and throws a little sooner or later from round to round."""
+    rng, (seated,) = random.Random(0), deal(clips, players, 1)
+    return [
+        [replace(tile, delay=rng.uniform(-_SCATTER, _SCATTER)) for tile in seated]
+        for _ in range(_ROUNDS)
+    ]
+
+
 def match_row(reader: Reader, clips: list[Clip], players: int) -> tuple[object, ...]:
-    dealt, match = deal(clips, players, _ROUNDS), Match("ahyoheek", players, target=999)
-    for tiles in deal(clips, players, 4):  # decodes the clips before the clock starts
+    dealt, match = _same_people(clips, players), Match("ahyoheek", players, target=999)
+    for tiles in dealt:  # decodes the clips before the clock starts
         next(table_frames([tiles], (1280, 720)))
     buffer, stage = LiveBuffer(paced(table_frames(dealt, (1280, 720)))), Stage(watched=True)
     seats = RoundReader(

@@ -32,6 +32,7 @@ EXAMPLES = """
   referee watch party.mp4 --annotate called.mp4"""
 _BEFORE = 0.6  # seconds before a known beat that hold its last stroke
 _LANDING = 0.15, 0.6  # seconds before and after it in which every frame is needed, for timing
+_SMALL = 1280 * 720  # pixels; above that, unpacking takes longer than reading hands
 _CALL_SHOWN = 1.5  # seconds, in an annotated video
 
 
@@ -56,16 +57,18 @@ def _beats(text: str) -> list[float]:
     return beats
 
 
-def _buffer(video: Video, beats: Sequence[float] | None) -> FrameBuffer:
-    """With known beats, the frames between one verdict and the next throw are not even unpacked."""
+def _buffer(video: Video, beats: Sequence[float] | None, whole: bool = False) -> FrameBuffer:
+    """Unless it is wanted `whole`, frames that would tell nothing are not even unpacked.
+
+    Those are the ones between a verdict and a known beat, and every other one of a large video.
+    """
     last = -math.inf
 
     def wanted(time: float) -> bool:
         nonlocal last
         early = max(buffer.pinned or 0, beats[0]) - time if beats else 0
-        if early > _BEFORE or (
-            not _LANDING[0] > early > -_LANDING[1] and time - last < CHANGE_SPAN
-        ):
+        every = _LANDING[0] > early > -_LANDING[1] if beats else video.pixels <= _SMALL
+        if not whole and (early > _BEFORE or (not every and time - last < CHANGE_SPAN)):
             return False
         last = time
         return True
@@ -99,7 +102,7 @@ def run(args: Namespace) -> None:
                 Scribe(stack.enter_context(closing(History(folder, warn))), match.record)
             )
         stage, progress = Stage(), Progress()
-        buffer = _buffer(video, None if writer else beats)
+        buffer = _buffer(video, beats, whole=bool(writer or timing))
         stack.callback(buffer.close)
         stack.callback(progress.clear)
         length = video.duration

@@ -10,6 +10,7 @@ from referee.rules.figures import Figure
 
 _IN_PLACE = 1.1  # palms: a landed hand rebounds up to 0.7, and a pump rises 1.5 or more
 _A_STROKE = 1.25  # palms between any two readings
+_DRIFT = 0.4  # palms: the shallowest pump rises 0.6
 _REBOUND = 0.65  # palms that a landed fist can climb between readings
 _CALM = 4.0  # palms a second: a rebound reaches 3, a stroke 8 and more
 _RESHAPED = 0.4  # palms of change in a finger's reach: from folded to straight is about 1
@@ -67,16 +68,20 @@ class Hold:
         """When the hand had both landed and formed its figure; None if that was well before."""
         return max((t for t in (self.landing, self.formed) if t is not None), default=None)
 
-    def settled(self, beat: float) -> bool:
-        """Whether it lasted long enough to be a throw: a pumping fist is not yet rock."""
+    @property
+    def drifted(self) -> bool:
+        """Whether it has left its first place: by a rebound, or on a shallow stroke."""
+        return any(reading.palms_from(self.readings[0]) > _DRIFT for reading in self.readings)
+
+    def settled(self, beat: float, pause: float = 0.0) -> bool:
+        """Whether it lasted long enough to be a throw: a fist may `pause` so long in a count."""
         until = beat
         if self.figure in (Figure.ROCK, None):
             first = self.readings[0]
-            climb = first.place[1] - min(reading.place[1] for reading in self.readings[:4])
-            rose = self.rose or climb > _REBOUND * first.palm
+            rose = self.rose or any(r.palms_from(first) > _REBOUND for r in self.readings[:4])
             stay = _RISEN_ROCK_STAYS if rose and self.paused_until is None else _ROCK_STAYS
             stayed = -math.inf if self.moment is None else self.moment + stay
-            until = max(beat + _ROCK_STAYS, stayed, self.paused_until or stayed)
+            until = max(beat + max(_ROCK_STAYS, pause), stayed, self.paused_until or stayed)
         return any(
             later.time >= until and later.palms_from(earlier) <= _CALM * (later.time - earlier.time)
             for earlier, later in pairwise(self.readings)

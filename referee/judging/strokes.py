@@ -12,6 +12,7 @@ from itertools import pairwise
 Sample = tuple[float, float, float]  # time, place along the strokes, and how fast things change
 
 MEMORY = 3.6  # seconds of samples that the slowest pump needs
+TO_THE_TOP = 0.65  # of a stroke, by which a fist that is counting has left its place
 _PERIODS = (0.25, 1.55)  # seconds a stroke: people use 0.35 to 1.2, and the last is slower
 _RECENT = 1.8  # seconds whose range of places sets the scale
 _WOBBLE = 0.27  # of that range: shorter movements are no strokes
@@ -25,6 +26,7 @@ _BACK_UP = 0.4  # of a stroke below the top: a hand that gets there is pumping o
 _CALM = 0.45  # of the strokes' speed, while it stays
 _STRAGGLERS = 1.05  # seconds for which an early thrower's group is waited for
 _IN_RHYTHM = 0.7  # seconds before a landing from which another's stroke belongs to the same count
+_QUORUM = 3  # swings: the parts of a picture overlap, so that any hand is in more
 _OUTNUMBERED = 1.5  # times as many who pump on
 
 
@@ -41,15 +43,22 @@ class Pump:
     depth: float
 
 
-def pumps(samples: Sequence[Sample]) -> Iterator[Pump]:
-    """Every pump in one swing, the earliest first, whether it has stayed down yet or not."""
+def pumps(
+    samples: Sequence[Sample], after: tuple[float, float] = (-math.inf, -math.inf)
+) -> Iterator[Pump]:
+    """Every pump in one swing, the earliest first, whether it has stayed down yet or not.
+
+    Left out are those whose two bottoms are not `after` these moments.
+    """
     turns = _turns(samples)
     for first, bottom, top, last in zip(turns, turns[1:], turns[2:], turns[3:], strict=False):
+        if samples[bottom][0] <= after[0] or samples[last][0] + _BRAKING <= after[1]:
+            continue
         sign = 1 if samples[top][1] > samples[last][1] else -1
         pump = _pump(
             [(t, sign * place, speed) for t, place, speed in samples], first, bottom, top, last
         )
-        if pump:
+        if pump and pump.landing > after[1]:
             yield pump
 
 
@@ -109,7 +118,7 @@ def _crossing(samples: Sequence[Sample], level: float) -> float:
 def group_beat(latest: Sequence[Pump], now: float) -> float | None:
     """When the group threw, once enough of it has: one early player does not set the beat."""
     landed = [pump.landing for pump in latest if pump.stayed]
-    if not landed:
+    if len(landed) < _QUORUM:
         return None
     first = min(landed)
     pumping = sum(not pump.stayed and pump.landing > first - _IN_RHYTHM for pump in latest)

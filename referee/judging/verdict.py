@@ -4,13 +4,18 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from referee.judging.countdown import USUAL_TEMPO
 from referee.judging.faults import FaultKind
 from referee.judging.holds import Hold, Trace, holds
+from referee.judging.strokes import TO_THE_TOP
 from referee.rules.figures import Figure
 
 _PATIENCE = 1.0  # seconds past the limit for which a hand is still `late`, and not `missing`
 _UNSURE_PATIENCE = 0.4  # seconds past its deadline for which a still, unclear hand is read on
 SLACK = 0.02  # seconds by which a frame may come before the moment that it stands for
+_PAUSES = 0.42  # of a stroke
+_SLOW = 0.7  # seconds a stroke, from which a rise is as gentle as a rebound
+_NEXT_LANDING = 0.2  # seconds after the next stroke is due, by which its figure has been read
 _PAUSE = 0.15  # seconds past the deadline after which a fist that leaves is just being lowered
 
 
@@ -37,6 +42,12 @@ class Terms:
     figures: Sequence[Figure]
     limit: float
     watch: float  # seconds after the deadline for which a change is looked out for
+    tempo: float = USUAL_TEMPO  # seconds a stroke
+
+    @property
+    def pause(self) -> float:
+        """Seconds after the beat by which a fist that is still counting is on its way up."""
+        return _PAUSES * self.tempo
 
 
 def judge(traces: Mapping[str, Trace], terms: Terms, now: float) -> Verdict:
@@ -65,7 +76,7 @@ def _deadline(player: str, throws: Mapping[str, Throw], terms: Terms) -> float:
 
 
 def _throw(held: Sequence[Hold], terms: Terms, deadline: float, now: float) -> Throw:
-    settled = [hold for hold in held if hold.settled(terms.beat)]
+    settled = [hold for hold in held if hold.settled(terms.beat, terms.pause)]
     in_time = [hold for hold in settled if hold.moment is None or hold.moment <= deadline]
     if not in_time:
         return _not_in_time(held, settled, deadline, now)
@@ -79,16 +90,40 @@ def _throw(held: Sequence[Hold], terms: Terms, deadline: float, now: float) -> T
     throw = Throw(hold.figure, hold.moment)
     # A fist that moves off this soon may only have paused on its way to a late throw.
     left = hold.readings[-1].time
-    if hold.figure is Figure.ROCK and left < min(now, deadline + _PAUSE):
+    if hold.figure is Figure.ROCK and (pumped_on := _pumped_on(hold, later, settled, terms, now)):
+        return pumped_on
+    seen_out = left >= deadline + terms.watch - SLACK
+    if (
+        hold.figure is Figure.ROCK
+        and left < min(now, deadline + _PAUSE)
+        and (later or not seen_out)
+    ):
         in_place = later and later[0].in_place_of(hold)
         thrown = [h for h in later if h in settled and h.figure not in (None, Figure.ROCK)]
         if thrown and not in_place:
             return Throw(thrown[0].figure, thrown[0].moment, FaultKind.LATE)
         if not in_place:
             return replace(throw, open=now < left + _UNSURE_PATIENCE)
-    if left >= deadline + terms.watch - SLACK:  # it stands, however long others are waited for
+    if seen_out:  # it stands, however long others are waited for
         return throw
     return _after_settling(throw, hold, later, terms.beat, now)
+
+
+def _pumped_on(
+    fist: Hold, later: Sequence[Hold], settled: Sequence[Hold], terms: Terms, now: float
+) -> Throw | None:
+    """A slow, shallow stroke looks like a rebound, so wait for where the next one would land."""
+    rhythm = fist.paused_until
+    if not fist.drifted or (rhythm is not None and rhythm < terms.beat + terms.pause):
+        return None
+    stroke = terms.tempo if rhythm is None else (rhythm - terms.beat) / TO_THE_TOP
+    if rhythm is None and stroke < _SLOW:
+        return None
+    until = terms.beat + stroke + _NEXT_LANDING
+    thrown = next((h for h in later if h.figure not in (None, Figure.ROCK)), None)
+    if thrown and thrown.readings[0].time < until and (thrown in settled or thrown is later[-1]):
+        return Throw(thrown.figure, thrown.moment, FaultKind.LATE, thrown not in settled)
+    return Throw(Figure.ROCK, fist.moment, open=True) if now < until else None
 
 
 def _after_settling(

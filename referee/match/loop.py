@@ -22,7 +22,7 @@ from referee.tracking.rounds import RoundReader
 from referee.video.frames import Frame, Trouble, shrunk
 
 # Seconds after the deadline in which a change is looked for. Live, each one delays the verdict.
-WATCH_LIVE, WATCH_RECORDING = 0.05, 0.25
+WATCH_LIVE, WATCH_RECORDING = 0.0, 0.25
 _TICK = 0.1  # seconds between the frames that the loop takes
 _OPENING = 1.0  # seconds before the first countdown
 _SHOWN = {"scored": 2.8, "void": 3.2, "forfeit": 3.2}  # seconds from the beat to the next round
@@ -30,7 +30,8 @@ _BEFORE_REPLAY = 1.4  # seconds for which a foul's call is shown first
 _SHOWN_WITH_REPLAY = 6.9  # seconds: the call, then about 1.2 s slowed three times
 _IN_VIEW = 1.0  # seconds for which a hand that was seen counts as ready
 _BEHIND = 0.3  # seconds behind the camera at which catching up comes before following people
-_ON_THE_BEAT, _HELD = 0.2, 0.45  # seconds round a throw: of its landings, and of no new stroke
+_ON_THE_BEAT, _OFF_THE_BEAT = 0.2, 0.45  # seconds between a landing and the beat that motion gave
+_NEXT_STROKE = 0.7  # seconds after a throw: the shortest hold, and the briskest stroke
 _REPLAY_PIXELS = 640 * 360
 TROUBLE_NOTICES = {
     Trouble.UNPLUGGED: "No picture: check the camera's cable",
@@ -263,7 +264,9 @@ class Referee:
 
     def terms(self, beat: float) -> Terms:
         options = self._options
-        return Terms(beat, self.match.game.figures, options.strictness.limit, options.watch)
+        return Terms(
+            beat, self.match.game.figures, options.strictness.limit, options.watch, options.tempo
+        )
 
     def _round_on_own_beat(self, beat: float, locked: Mapping[str, Figure]) -> Round | None:
         humans, detector = self.humans, self.beat_detector
@@ -274,11 +277,13 @@ class Referee:
             self.round_reader.buffer.pin(None)
             return None
         landings = [m for m in judged.moments.values() if abs(m - beat) < _ON_THE_BEAT]
-        detector.skip(max([beat, *judged.moments.values()]) + _HELD)
+        detector.skip(max([beat, *judged.moments.values()]) + _NEXT_STROKE)
         # Strokes end a little before the landing, and motion a little after.
         time = (beat + statistics.median_low(landings or [beat])) / 2
         first = min(judged.moments.values(), default=beat)
-        time = first if first > beat + _HELD else time  # all the hands tell of a later stroke
+        time = (
+            first if first > beat + _OFF_THE_BEAT else time
+        )  # all the hands tell of a later stroke
         return self._score(judged, time, locked)
 
     def lock_in(self) -> dict[str, Figure]:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 
 from referee.judging.arrivals import Arrivals
-from referee.judging.strokes import MEMORY, Pump, group_beat, pumps
+from referee.judging.strokes import MEMORY, TO_THE_TOP, Pump, group_beat, pumps
 from referee.tracking.pumping import Pumping, is_open
 from referee.tracking.rounds import RoundReader
 from referee.video.frames import Frame
@@ -18,7 +18,6 @@ _LANE = 3.0  # palms each way from a hand, in which its strokes are looked for
 _PUMPERS = 1 / 3  # of the players must pump; the others may just show their figure
 _IN_STEP = 0.3  # seconds from the group's beat
 _LOOK_ON = 0.3  # seconds after a landing, before which no pump is due
-_TO_THE_TOP = 0.65  # of a stroke, by which a fist that is counting has left its place
 _SAME_BEAT = 0.15  # seconds
 
 
@@ -42,7 +41,7 @@ class BeatDetector:
         since, self._parts = max(self._proposed, frame.time - _FRESH), []
         width = self._round_reader.tracker.picture.width
         for box, samples in self._swings.liveliest(_PARTS, _LIVELY, width):
-            found = [p for p in pumps(samples) if p.landing > since and p.previous > self._thrown]
+            found = list(pumps(samples, (self._thrown, since)))
             if found:
                 self._parts.append((box, next((p for p in found if p.stayed), found[-1])))
         beat = group_beat([pump for _, pump in self._parts], frame.time)
@@ -87,7 +86,7 @@ class BeatDetector:
             return None
         pauses = {player: pump.landing for player, pump in own.items() if pump.stayed}
         return pauses | {
-            player: min(pump.due, beat + _TO_THE_TOP * (pump.landing - pump.previous))
+            player: min(pump.due, beat + TO_THE_TOP * (pump.landing - pump.previous))
             for player, pump in own.items()
             if pump.rose
         }
@@ -115,11 +114,13 @@ class BeatDetector:
             frame = round_reader.buffer.at(until)
             self._take_in(frame.time if frame else math.inf)
             self._ended = frame is None
-            found = pumps(
-                self._swings.within(lane, round_reader.tracker.picture.width, beat + _SAME_BEAT)
+            samples = self._swings.within(
+                lane, round_reader.tracker.picture.width, beat + _SAME_BEAT
             )
             near = [
-                p for p in found if abs(p.landing - beat) < _IN_STEP and p.previous > self._thrown
+                p
+                for p in pumps(samples, (self._thrown, beat - _IN_STEP))
+                if p.landing < beat + _IN_STEP
             ]
             pump = min(near, key=lambda p: (not p.stayed, abs(p.landing - beat)), default=None)
             if (

@@ -13,7 +13,7 @@ from referee.video.buffer import FrameBuffer
 from referee.video.frames import Frame
 from referee.video.geometry import Box, Crop
 from referee.vision.finder import CERTAIN, Palm, distinct
-from referee.vision.hand import Hand, best_of_each
+from referee.vision.hand import PLAINLY, Hand, best_of_each
 from referee.vision.reader import Reader
 
 _JUST_NOW = 0.3  # seconds of change that show where a hand has stopped
@@ -29,7 +29,6 @@ _STRONG_PALM = 0.6  # score: real palms nearly all reach it, and most furniture 
 _BLANK = 3.0  # grey levels of contrast, below which a crop is not worth a search
 _WAITED = 4.0  # seconds: the longest countdown is about this long
 _UNMISTAKABLE = 0.985  # presence that needs no word from the palm network
-_PLAINLY = 0.9  # odds
 _PROVEN = 3  # sightings after which a weak palm's hand is believed, if it is plainly present
 
 
@@ -78,7 +77,7 @@ class Track:
         """Whether its last two sightings plainly show one figure, and it is there still."""
         recent = [hand for _, hand in self.sightings[-2:] if hand.is_clear]
         odds = zip(*(hand.odds for hand in recent), strict=True)
-        return len(recent) == 2 and not self.lost and max(map(min, odds)) > _PLAINLY
+        return len(recent) == 2 and not self.lost and max(map(min, odds)) > PLAINLY
 
     @property
     def is_certain(self) -> bool:

@@ -10,11 +10,10 @@ from referee.tracking.ownership import Doubt
 from referee.video.arrays import Image
 from referee.video.frames import Frame
 from referee.vision.checks import is_far
-from referee.vision.hand import Hand
+from referee.vision.hand import PLAINLY, Hand
 
 _DARK = 45  # mean grey level round a hand
 _HUGE = 0.3  # of the picture's shorter side, for a palm: the whole hand then hardly fits
-_PLAINLY = 0.9  # odds
 
 
 @dataclass(frozen=True)
@@ -62,6 +61,6 @@ def advice(hand: Hand | None, image: Image) -> str:
         return "move back a little" if huge else "keep your whole hand in the picture"
     if is_far(hand.palm, shorter):
         return "move closer"
-    if hand.odds[FIVE.index(Figure.LIZARD)] > _PLAINLY:
+    if hand.odds[FIVE.index(Figure.LIZARD)] > PLAINLY:
         return "no lizards in this game"
     return "turn your hand so the fingers show"

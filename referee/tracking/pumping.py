@@ -31,10 +31,10 @@ class Pumping:
         """
         top, before = self._seen(hand, pump.top, pump.previous)
         seen = [each for each in (top, before) if each]
-        if not _pumped(hand, top, seen):
+        if not _pumped(hand, top, seen) and (seen or not hand.is_clear):
             # The fit may have clung to the palm that the fist lands on.
             top = self._passing_fist(hand, pump, lane)
-            if not top and (seen or not hand.is_clear):
+            if not top:
                 return False
         return (is_open(hand) and bool(top or seen)) or self._stays(hand, pump, top, upright)
 

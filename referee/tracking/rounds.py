@@ -13,15 +13,14 @@ from referee.tracking.judged import Judged
 from referee.tracking.seats import Seating, Seats
 from referee.tracking.traces import trace_of
 from referee.tracking.tracker import Throwing, Tracker
-from referee.video.buffer import LiveBuffer
 from referee.video.frames import Frame
 from referee.video.geometry import Box
 from referee.vision.adaptation import Adaptation
 from referee.vision.finder import Palm
-from referee.vision.hand import Hand
+from referee.vision.hand import PLAINLY, Hand
 
 _STEP = 0.1  # seconds between readings: three fit into the shortest hold
-_SLOW_STEP = 0.14  # when reading has fallen behind the camera: two still fit
+_LIVE_STEP = 0.15  # live, where reading must keep up with the camera: two still fit
 _WAITING_STEP = 0.2  # when all that is left is to see whether an empty seat is late
 _LEAST_STEP = 0.04  # seconds: a little over a frame
 _NEARLY = 0.08  # seconds before a deadline from which a reading counts as being at it
@@ -51,6 +50,11 @@ class _Round:
     @property
     def whole(self) -> dict[str, Track]:
         return {player: track.joined(self.seated[player]) for player, track in self.tracks.items()}
+
+    def needs_no_more(self, track: Track) -> bool:
+        """Whether the frames in which it was not read can be left so."""
+        from_the_start = len(track.sightings) == 2 and track.sightings[0][0] == self.frames[0].time
+        return track.is_steady and (from_the_start or track.number in self.throwing.held)
 
 
 class RoundReader:
@@ -130,9 +134,7 @@ class RoundReader:
         budget = max(_LEAST_BUDGET, 2 * len(in_play))
         read.seating = tracker.seat(frame, self.seats, in_play, read.throwing, budget)
         read.tracks = tracker.tracks(read.seating)
-        unsure = [
-            t for t in read.tracks.values() if t.number not in read.throwing.held or not t.is_steady
-        ]
+        unsure = [track for track in read.tracks.values() if not read.needs_no_more(track)]
         tracker.hands.fill_in(unsure, read.frames)
         read.seated |= {p: [*read.seated.get(p, ()), track] for p, track in read.tracks.items()}
 
@@ -151,9 +153,8 @@ class RoundReader:
         closed = [t for player, t in read.tracks.items() if not verdict.throws[player].open]
         held = [t.number for t in closed if t.stroke > STROKE_MOTION and t.well_seen]
         read.throwing = replace(read.throwing, held=held)
-        self.tracker.hands.follow(
-            frame, self._worth_following(read.tracks, verdict, read.terms, frame)
-        )
+        followed = self._worth_following(read.tracks, verdict, read.terms, frame)
+        self.tracker.hands.follow(frame, followed)
 
     def _try_usual_places(self, frame: Frame, players: Sequence[str]) -> None:
         """A hand lands about where it did last time, whatever its figure was."""
@@ -181,28 +182,33 @@ class RoundReader:
         """The throws that could still change, and the other hands that have just made a stroke.
 
         A steady throw is read only once more, at the end. If it differs then, so is the gap.
+        Live, where every fit delays the verdict, one plain reading is taken for steady.
         """
-        followed = []
+        followed, live = [], self.buffer.live
         for player, track in seated.items():
             throw, end = verdict.throws[player], verdict.deadlines[player] + terms.watch - SLACK
             steady = track.is_steady and throw.figure is not Figure.ROCK
-            if throw.open or (track.seen < end and (frame.time >= end or not steady)):
+            spared = live and frame.time < end and _is_plainly_open(track)
+            if not spared and (
+                throw.open or (track.seen < end and (frame.time >= end or not steady))
+            ):
                 followed += [track] * (not track.given_up)
         others = (t for t in self.tracker.hands.tracks if t not in seated.values() and not t.misses)
         rivals = [t for t in others if t.stroke > STROKE_MOTION and len(t.sightings) < _VETTED_AT]
         return followed + rivals
 
     def _next_moment(self, frame: Frame, verdict: Verdict, terms: Terms) -> float:
-        live = isinstance(self.buffer, LiveBuffer)
-        step = _SLOW_STEP if live and self.buffer.now() - frame.time > _STEP else _STEP
+        step = _LIVE_STEP if self.buffer.live else _STEP
         deadline = max(verdict.deadlines.values())
         awaited = {throw.fault for throw in verdict.throws.values() if throw.open}
         if awaited == {FaultKind.MISSING} and frame.time > deadline + terms.watch:
             step = _WAITING_STEP
         # Past the deadlines, one more reading is enough to show that nothing has changed.
         past = frame.time > deadline - _NEARLY and not awaited
-        near = verdict.due - frame.time < 1.5 * step
-        return max(verdict.due if past or near else frame.time + step, frame.time + _LEAST_STEP)
+        end = deadline + terms.watch
+        due = verdict.due if past or frame.time >= end - SLACK else min(verdict.due, end)
+        near = due - frame.time < 1.5 * step
+        return max(due if past or near else frame.time + step, frame.time + _LEAST_STEP)
 
     def _conclude(self, read: _Round) -> Judged:
         terms, seating, last = read.terms, read.seating, read.frames[-1]
@@ -221,3 +227,8 @@ class RoundReader:
         hands = {player: track.at(shown.time) for player, track in read.whole.items()}
         self._landed |= {p: hand for p, hand in hands.items() if verdict.throws[p].figure}
         return Judged(terms.beat, verdict, hands, shown, last.time, seating.doubts)
+
+
+def _is_plainly_open(track: Track) -> bool:
+    """A fist may only be pausing, so it is watched throughout."""
+    return not track.lost and track.hand.is_clear and max(track.hand.odds[1:-1]) > PLAINLY

@@ -14,7 +14,7 @@ from referee.tracking.poses import Poses
 from referee.tracking.seats import Seating, Seats, Situation, settle
 from referee.tracking.sightings import PeopleDetector
 from referee.video import motion
-from referee.video.buffer import FrameBuffer, LiveBuffer
+from referee.video.buffer import FrameBuffer
 from referee.video.frames import Frame
 from referee.video.geometry import Box
 from referee.vision.classifier import USUALLY_RESTING
@@ -69,7 +69,7 @@ class Tracker:
 
     def begin_round(self, frame: Frame, seats: Seats) -> None:
         self.fit(frame, seats)
-        live = isinstance(self.buffer, LiveBuffer)
+        live = self.buffer.live
         if not live or frame.time > self._looked + _STALE:
             self.see_people(frame, seats, afresh=True)
         if not live and (self._detector.was_cut() or self.people.replaced):

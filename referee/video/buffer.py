@@ -37,6 +37,8 @@ class BufferedFrame:
 class FrameBuffer:
     """Reads frames only when a later moment is asked for."""
 
+    live = False  # whether people are waiting for the verdict
+
     def __init__(self, frames: Iterable[Frame]) -> None:
         self._frames: Iterator[Frame] = iter(frames)
         self._kept: list[BufferedFrame] = []  # replaced, never changed, so threads can share it
@@ -123,6 +125,8 @@ class FrameBuffer:
 
 class LiveBuffer(FrameBuffer):
     """Takes frames on a thread of its own as they arrive, whether or not anyone is asking."""
+
+    live = True
 
     def __init__(self, frames: Iterable[Frame]) -> None:
         super().__init__(frames)

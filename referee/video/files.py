@@ -41,7 +41,8 @@ class Video:
                 cv2.CAP_PROP_FRAME_COUNT,
             )
         )
-        if width * height > limits.VIDEO_PIXELS:
+        self.pixels = width * height
+        if self.pixels > limits.VIDEO_PIXELS:
             raise InputError(f"{path} is too large at {width:.0f}x{height:.0f}: the limit is 8K.")
         if not self._capture.grab():
             raise InputError(f"{path} is not a video, or is damaged. Try an MP4, MOV or WebM file.")

@@ -21,8 +21,10 @@ _PIXELS = 160 * 90  # the smallest readable hand is still four of these long
 _CLOSEST = 0.05  # seconds between samples: the briskest stroke still gets five
 _CELLS = 6  # a side of a part: coarse, so that strokes need not land in one spot
 _DARKEST = 24.0  # grey levels added before logs are taken, so that black is not all noise
+_MIDDLE = 4.7  # the log level of mid-grey, taken off so that sums stay precise
 _LAGS = 0.25, 0.45  # seconds over which change is taken: half of a brisk stroke, and of a slow one
 _FADING = 1.5  # seconds in which a change's say falls to a third
+_SQUARINGS = 4
 _SIDES = (1, 1 / 2, 1 / 4)  # of the picture's shorter side: close-ups, rows and wide shots
 
 
@@ -35,45 +37,55 @@ class Swings:
         self._light = 0.0  # how much the whole picture has brightened, as a log
         self._parts: list[Box] = []
         self._cells: deque[Floats] = deque()  # of those parts
+        self._edges = _edges([Box(0, 0, 1, 1)], (1, 1))
+        self._steps: deque[Floats] = deque()  # by how much each of them has just changed
 
     def add(self, buffered: BufferedFrame, interval: float) -> None:
         """`interval` is the seconds between the source's true frames."""
         if self._times and max(buffered.time - self._times[-1], interval) < _CLOSEST:
             return
         levels = np.log(shrunk(buffered.grey, _PIXELS) + np.float32(_DARKEST))
+        kept = self._times, self._sums, self._cells, self._steps
         if self._last is None or self._last.shape != levels.shape:
-            self._times, self._sums, self._cells, self._last = deque(), deque(), deque(), levels
-            whole = Box.of(levels)
+            for each in kept:
+                each.clear()
+            self._last, whole = levels, Box.of(levels)
             side = min(whole.width, whole.height)
             self._parts = [crop.box for share in _SIDES for crop in whole.tiles(share * side, 0.5)]
             self._edges = _edges(self._parts, levels.shape)
         self._light += float(np.median((levels - self._last)[::3, ::3]))
         self._last = levels
         self._times.append(buffered.time)
-        self._sums.append(cv2.integral(levels - self._light - np.float32(4.5), sdepth=cv2.CV_32F))
+        self._sums.append(
+            cv2.integral(levels - np.float32(self._light + _MIDDLE), sdepth=cv2.CV_32F)
+        )
         self._cells.append(_cells(self._sums[-1], *self._edges))
+        self._steps.append(_size(self._cells[-1] - self._cells[max(len(self._cells) - 2, 0)]))
         while self._times[0] < buffered.time - self._memory:
-            for kept in (self._times, self._sums, self._cells):
-                kept.popleft()
+            for each in kept:
+                each.popleft()
 
     def liveliest(self, count: int, least: float, width: float) -> list[tuple[Box, list[Sample]]]:
         """The parts of a picture so wide that have changed most, and at `least` so much."""
         if len(self._times) < 4 or self._last is None:
             return []
-        cells, times = np.array(self._cells), np.array(self._times)
-        steps = np.sqrt((np.diff(cells, axis=0) ** 2).mean(axis=2))
-        changes = np.exp((times[1:] - times[-1]) / _FADING) @ steps / _FADING
+        times, steps = np.array(self._times), np.array(self._steps)
+        changes = np.exp((times - times[-1]) / _FADING) @ steps / _FADING
         chosen = [n for n in np.argsort(-changes)[:count] if changes[n] > least]
+        swings = _swings(times, np.stack([cells[chosen] for cells in self._cells], axis=1))
         scale = width / self._last.shape[1]
-        return [(self._parts[n].placed((0, 0), scale), _swing(times, cells[:, n])) for n in chosen]
+        return [
+            (self._parts[n].placed((0, 0), scale), swing)
+            for n, swing in zip(chosen, swings, strict=True)
+        ]
 
     def within(self, box: Box, width: float, until: float) -> list[Sample]:
         """The swing in a box of a picture that is so wide, as it was seen at that moment."""
         if len(self._times) < 4 or self._last is None:
             return []
         edges = _edges([box.placed((0, 0), self._last.shape[1] / width)], self._last.shape)
-        cells = np.array([_cells(sums, *edges)[0] for sums in self._sums])
-        return _swing(np.array(self._times), cells, until)
+        cells = np.stack([_cells(sums, *edges) for sums in self._sums], axis=1)
+        return _swings(np.array(self._times), cells, until)[0]
 
 
 def _edges(boxes: Sequence[Box], shape: Sequence[int]) -> tuple[Floats, Floats]:
@@ -90,14 +102,25 @@ def _cells(sums: Floats, rows: Floats, columns: Floats) -> Floats:
     return np.asarray((totals / areas).reshape(len(totals), -1))
 
 
-def _swing(times: Floats, cells: Floats, until: float = np.inf) -> list[Sample]:
-    age = min(until, times[-1]) - times
-    weights = (np.exp(-np.abs(age) / _FADING / 2) * (age >= 0))[:, None]
+def _swings(times: Floats, cells: Floats, until: float = np.inf) -> list[list[Sample]]:
+    """`cells` is parts by times by levels. Changes after `until` have no say in the component."""
+    age, seconds = min(until, times[-1]) - times, np.diff(times)
+    weights = (np.exp(-np.abs(age) / _FADING / 2) * (age >= 0)).astype(np.float32)[:, None]
     earlier = (np.maximum(np.searchsorted(times, times - lag, "right") - 1, 0) for lag in _LAGS)
-    changes = np.vstack([(cells - cells[before]) * weights for before in earlier])
-    places = cells @ np.linalg.eigh(changes.T @ changes)[1][:, -1] / _CELLS
-    steps = np.diff(times)
-    speeds = np.sqrt((np.diff(cells, axis=0) ** 2).mean(axis=1)) / np.maximum(
-        steps, np.median(steps)
-    )
-    return list(zip(times.tolist(), places.tolist(), [0.0, *speeds.tolist()], strict=True))
+    changes = np.hstack([(cells - cells[:, before]) * weights for before in earlier])
+    spread = changes.transpose(0, 2, 1) @ changes
+    for _ in range(_SQUARINGS):  # leaves the main component in every column, sooner than eigh
+        spread /= np.trace(spread, axis1=1, axis2=2)[:, None, None] + 1e-12
+        spread = spread @ spread
+    axes = spread[np.arange(len(cells)), np.diagonal(spread, axis1=1, axis2=2).argmax(axis=1)]
+    axes /= np.linalg.norm(axes, axis=1, keepdims=True) * _CELLS + 1e-12
+    places = (cells @ axes[..., None])[..., 0]
+    speeds = _size(np.diff(cells, axis=1)) / np.maximum(seconds, np.median(seconds))
+    return [
+        list(zip(times.tolist(), place, [0.0, *speed], strict=True))
+        for place, speed in zip(places.tolist(), speeds.tolist(), strict=True)
+    ]
+
+
+def _size(changes: Floats) -> Floats:
+    return np.asarray(np.sqrt((changes**2).mean(axis=-1)))

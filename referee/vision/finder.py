@@ -73,11 +73,16 @@ def _drift(crop: Crop, better: Crop) -> float:
 
 
 def fit(
-    networks: Networks, picture: Image, crop: Crop, tries: int = 3, hurried: bool = False
+    networks: Networks,
+    picture: Image,
+    crop: Crop,
+    tries: int = 3,
+    hurried: bool = False,
+    level: bool = False,
 ) -> LandmarkFit | None:
     """Fit landmarks, moving the crop onto the hand until it stays put. None if there is none."""
     for attempt in range(tries):
-        seen = fit_once(networks, picture, crop)
+        seen = fit_once(networks, picture, crop, level)
         better = Crop.framing(seen.points)
         if seen.presence < _HOPELESS[attempt > 0]:
             return None

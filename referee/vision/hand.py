@@ -10,7 +10,7 @@ from referee.video.geometry import Box, Crop, Point
 from referee.vision.classifier import RESTING, features, load_classifier, odds_of
 from referee.vision.fits import LandmarkFit, same_hand
 
-LIKELY = 0.6  # odds from which one class stands out
+LIKELY, PLAINLY = 0.6, 0.9  # odds from which one class stands out, and is plain
 PLAINLY_PRESENT = 0.95  # presence that needs no second opinion
 STEADY = 0.7  # mean presence over all fits; folds of cloth pass one fit but not the next
 _WELL_SEEN = 0.93  # presence: whole hands score above it, and a wrist taken for a fist below

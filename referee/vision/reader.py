@@ -110,8 +110,8 @@ def _in_the_murk(
     """A second opinion on a doubtful fit in a dark crop. Stretched levels are worse as a rule."""
     if (seen and seen.presence >= PLAINLY_PRESENT) or crop.cut(picture, 16).mean() >= _MURKY:
         return seen
-    again = fit_once(networks, picture, Crop.framing(seen.points) if seen else crop, level=True)
-    return again if again.presence > (seen.presence if seen else STEADY) else seen
+    again = finder.fit(networks, picture, Crop.framing(seen.points) if seen else crop, level=True)
+    return again if again and again.presence > (seen.presence if seen else STEADY) else seen
 
 
 def _cores() -> int:
