@@ -11,6 +11,7 @@ from referee.rules.figures import Figure
 _IN_PLACE = 1.1  # palms: a landed hand rebounds up to 0.7, and a pump rises 1.5 or more
 _A_STROKE = 1.25  # palms between any two readings
 _DRIFT = 0.4  # palms: the shallowest pump rises 0.6
+_GATHERING, _FASTER = 0.14, 1.5  # seconds in which a starting stroke's motion grows so many times
 _REBOUND = 0.65  # palms that a landed fist can climb between readings
 _CALM = 4.0  # palms a second: a rebound reaches 3, a stroke 8 and more
 _RESHAPED = 0.4  # palms of change in a finger's reach: from folded to straight is about 1
@@ -72,6 +73,16 @@ class Hold:
     def drifted(self) -> bool:
         """Whether it has left its first place: by a rebound, or on a shallow stroke."""
         return any(reading.palms_from(self.readings[0]) > _DRIFT for reading in self.readings)
+
+    def set_off(self, since: float, until: float) -> bool:
+        """Whether it was gathering speed between these moments. A rebound is dying down by then."""
+        for reading in (r for r in self.readings if since <= r.time <= until):
+            shares = [
+                share for time, share in reading.motion if 0 <= reading.time - time < _GATHERING
+            ]
+            if shares and shares[-1] > max(STROKE_MOTION, _FASTER * shares[0]):
+                return True
+        return False
 
     def settled(self, beat: float, pause: float = 0.0) -> bool:
         """Whether it lasted long enough to be a throw: a fist may `pause` so long in a count."""

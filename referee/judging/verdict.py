@@ -113,13 +113,14 @@ def _pumped_on(
     fist: Hold, later: Sequence[Hold], settled: Sequence[Hold], terms: Terms, now: float
 ) -> Throw | None:
     """A slow, shallow stroke looks like a rebound, so wait for where the next one would land."""
-    rhythm = fist.paused_until
-    if not fist.drifted or (rhythm is not None and rhythm < terms.beat + terms.pause):
+    rhythm, beat = fist.paused_until, terms.beat
+    if rhythm is not None and rhythm < beat + terms.pause:  # their own strokes have ended
         return None
-    stroke = terms.tempo if rhythm is None else (rhythm - terms.beat) / TO_THE_TOP
-    if rhythm is None and stroke < _SLOW:
+    stroke = terms.tempo if rhythm is None else (rhythm - beat) / TO_THE_TOP
+    gentle = fist.drifted and (rhythm is not None or stroke >= _SLOW)
+    if not gentle and not fist.set_off(beat + _PAUSES * stroke, beat + TO_THE_TOP * stroke):
         return None
-    until = terms.beat + stroke + _NEXT_LANDING
+    until = beat + stroke + _NEXT_LANDING
     thrown = next((h for h in later if h.figure not in (None, Figure.ROCK)), None)
     if thrown and thrown.readings[0].time < until and (thrown in settled or thrown is later[-1]):
         return Throw(thrown.figure, thrown.moment, FaultKind.LATE, thrown not in settled)

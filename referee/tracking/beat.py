@@ -52,6 +52,7 @@ class BeatDetector:
 
     def pending(self) -> float | None:
         """When a source has ended: the last landing, if it may have been a throw."""
+        self._ended = True
         landings = sorted(pump.landing for _, pump in self._parts if not pump.rose)
         return landings[len(landings) // 2] if len(landings) > 1 else None
 
@@ -76,7 +77,7 @@ class BeatDetector:
                 needed -= check.threw(hands[player], pump, lanes[player], upright=player in faces)
             elif needed and self._ended and not pump.rose:
                 needed -= check.opened(hands[player], pump)
-        if needed and len(hands) < len(in_play):
+        if needed and len(hands) < len(in_play) and not self._ended:
             landed = [
                 (box, p) for box, p in self._parts if p.stayed and abs(p.landing - beat) < _IN_STEP
             ]

@@ -21,6 +21,7 @@ from referee.vision.hand import PLAINLY, Hand
 
 _STEP = 0.1  # seconds between readings: three fit into the shortest hold
 _LIVE_STEP = 0.15  # live, where reading must keep up with the camera: two still fit
+_IN_A_STROKE = 4  # readings, lest a fist be seen in one place on its way up and on its way down
 _WAITING_STEP = 0.2  # when all that is left is to see whether an empty seat is late
 _LEAST_STEP = 0.04  # seconds: a little over a frame
 _NEARLY = 0.08  # seconds before a deadline from which a reading counts as being at it
@@ -198,7 +199,9 @@ class RoundReader:
         return followed + rivals
 
     def _next_moment(self, frame: Frame, verdict: Verdict, terms: Terms) -> float:
-        step = _LIVE_STEP if self.buffer.live else _STEP
+        step = (
+            min(_LIVE_STEP, max(terms.tempo / _IN_A_STROKE, _STEP)) if self.buffer.live else _STEP
+        )
         deadline = max(verdict.deadlines.values())
         awaited = {throw.fault for throw in verdict.throws.values() if throw.open}
         if awaited == {FaultKind.MISSING} and frame.time > deadline + terms.watch:
