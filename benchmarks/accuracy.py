@@ -1,12 +1,16 @@
 """How `referee classify` does on strangers' photos, beside two baselines, as Markdown tables.
 
 python -m benchmarks.accuracy UNSEEN/photos TRAINING_PHOTOS
+
+A set named `rooms` is of whole people. There the highest hand is the posed one, and the rest idle.
 """
 
 import argparse
+import math
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from pathlib import Path
 
 import cv2
@@ -18,12 +22,15 @@ from models.photos import LABELS
 from referee.judging.naming import name
 from referee.rules.figures import FIVE, Figure
 from referee.video.arrays import Image
+from referee.video.geometry import Crop
 from referee.video.pictures import load_picture, pictures_in
 from referee.vision.adaptation import Adaptation
+from referee.vision.checks import HAND_IN_PALMS
 from referee.vision.hand import Hand
 from referee.vision.reader import Reader
 
 Namer = Callable[[Hand], Figure | None]
+_ROOMS = "rooms"
 COLUMNS = ("right", "wrong", "unread", "non-figures called")
 
 
@@ -31,7 +38,9 @@ COLUMNS = ("right", "wrong", "unread", "non-figures called")
 class Photo:
     path: Path
     truth: Figure | None
-    hand: Hand | None  # the largest
+    hand: Hand | None  # the largest, or in a room the highest
+    idle: Sequence[Hand] = ()
+    level: float = 0.0  # the mean grey of its palm
 
 
 def darkened(picture: Image) -> Image:
@@ -48,12 +57,23 @@ def shrunk(picture: Image) -> Image:
     return cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
 
 
+def reddened(picture: Image) -> Image:
+    return (picture * np.array([0.2, 0.22, 1.0], np.float32)).astype(np.uint8)
+
+
 def read(
     reader: Reader, paths: Sequence[Path], spoil: Callable[[Image], Image] = lambda picture: picture
 ) -> list[Photo]:
     def one(path: Path) -> Photo:
-        hands = reader.photo(spoil(load_picture(path)[0]))
-        return Photo(path, LABELS[path.parent.name], hands[0] if hands else None)
+        picture, truth = spoil(load_picture(path)[0]), LABELS[path.parent.name]
+        hands = reader.photo(picture)
+        if not hands:
+            return Photo(path, truth, None)
+        hand, *idle = (
+            sorted(hands, key=lambda h: h.box.y) if path.parts[-3] == _ROOMS else hands[:1]
+        )
+        palm = Crop(*hand.centre, hand.palm / 2).cut(picture, 16)
+        return Photo(path, truth, hand, idle, float(cv2.cvtColor(palm, cv2.COLOR_BGR2GRAY).mean()))
 
     return list(reader.each(one, paths))
 
@@ -72,6 +92,17 @@ def rates(photos: Sequence[Photo], namer: Namer = ours) -> list[str]:
         (sum(call is not None for call in others), len(others)),
     )
     return [f"{count / total:.1%} ({count}/{total})" if total else "" for count, total in counts]
+
+
+def banded(
+    title: str, photos: Sequence[Photo], measure: Callable[[Photo], float], ends: Sequence[int]
+) -> None:
+    """Of the hands that were found."""
+    rows = []
+    for low, high in pairwise((0, *ends, math.inf)):
+        band = f"{low} to {high}" if high < math.inf else f"{low} and more"
+        rows.append((band, *rates([p for p in photos if p.hand and low <= measure(p) < high])))
+    table((title, *COLUMNS), rows)
 
 
 def confusion(photos: Sequence[Photo]) -> None:
@@ -119,13 +150,17 @@ def main() -> None:
     parser.add_argument("unseen", type=Path)
     parser.add_argument("training", type=Path, help="what the nearest neighbours are taken from")
     args = parser.parse_args()
-    paths = list(pictures_in(args.unseen))
+    everything = list(pictures_in(args.unseen))
+    paths = [path for path in everything if path.parts[-3] != _ROOMS]
     with Reader() as reader:
+        rooms = read(reader, [path for path in everything if path.parts[-3] == _ROOMS])
         photos, known = read(reader, paths), read(reader, list(pictures_in(args.training)))
         nearest = NearestAngles([(photo.hand, photo.truth) for photo in known if photo.hand])
         methods = {"referee": ours, "finger counting": count_fingers, "nearest angles": nearest}
         conditions = {"as published": photos}
-        conditions |= {f.__name__: read(reader, paths, f) for f in (darkened, blurred, shrunk)}
+        conditions |= {
+            f.__name__: read(reader, paths, f) for f in (darkened, blurred, shrunk, reddened)
+        }
     rows = [
         (c, m, *rates(ps, namer)) for c, ps in conditions.items() for m, namer in methods.items()
     ]
@@ -138,6 +173,14 @@ def main() -> None:
     table(
         ("set", *COLUMNS), [(s, *rates([p for p in photos if p.path.parts[-3] == s])) for s in sets]
     )
+    idle = [ours(hand) is not None for photo in rooms for hand in photo.idle]
+    if idle:
+        called = f"{np.mean(idle):.1%} ({sum(idle)}/{len(idle)})"
+        table(("photos", *COLUMNS, "idle hands called"), [("whole people", *rates(rooms), called)])
+    banded(
+        "hand length, px", photos + rooms, lambda p: p.hand.palm * HAND_IN_PALMS, (50, 70, 100, 200)
+    )
+    banded("palm's grey level", photos + rooms, lambda p: p.level, (70, 110, 150, 190))
     confusion(photos)
     calibration(photos)
     profiles(photos)

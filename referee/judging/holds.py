@@ -12,6 +12,7 @@ _IN_PLACE = 1.1  # palms: a landed hand rebounds up to 0.7, and a pump rises 1.5
 _A_STROKE = 1.25  # palms between any two readings
 _DRIFT = 0.4  # palms: the shallowest pump rises 0.6
 _GATHERING, _FASTER = 0.14, 1.5  # seconds in which a starting stroke's motion grows so many times
+_SINKS = 0.05  # palms
 _REBOUND = 0.65  # palms that a landed fist can climb between readings
 _CALM = 4.0  # palms a second: a rebound reaches 3, a stroke 8 and more
 _RESHAPED = 0.4  # palms of change in a finger's reach: from folded to straight is about 1
@@ -75,13 +76,17 @@ class Hold:
         return any(reading.palms_from(self.readings[0]) > _DRIFT for reading in self.readings)
 
     def set_off(self, since: float, until: float) -> bool:
-        """Whether it was gathering speed between these moments. A rebound is dying down by then."""
-        for reading in (r for r in self.readings if since <= r.time <= until):
-            shares = [
-                share for time, share in reading.motion if 0 <= reading.time - time < _GATHERING
-            ]
-            if shares and shares[-1] > max(STROKE_MOTION, _FASTER * shares[0]):
-                return True
+        """Whether it was gathering speed between these moments, and not by falling back."""
+        for before, reading in pairwise(self.readings):
+            if (
+                since <= reading.time <= until
+                and reading.place[1] - before.place[1] < _SINKS * reading.palm
+            ):
+                shares = [
+                    share for t, share in reading.motion if 0 <= reading.time - t < _GATHERING
+                ]
+                if shares and shares[-1] > max(STROKE_MOTION, _FASTER * shares[0]):
+                    return True
         return False
 
     def settled(self, beat: float, pause: float = 0.0) -> bool:

@@ -45,6 +45,11 @@ class Terms:
     tempo: float = USUAL_TEMPO  # seconds a stroke
 
     @property
+    def end(self) -> float:
+        """The soonest that a verdict can be final."""
+        return self.beat + self.limit + self.watch
+
+    @property
     def pause(self) -> float:
         """Seconds after the beat by which a fist that is still counting is on its way up."""
         return _PAUSES * self.tempo
@@ -104,7 +109,8 @@ def _throw(held: Sequence[Hold], terms: Terms, deadline: float, now: float) -> T
             return Throw(thrown[0].figure, thrown[0].moment, FaultKind.LATE)
         if not in_place:
             return replace(throw, open=now < left + _UNSURE_PATIENCE)
-    if seen_out:  # it stands, however long others are waited for
+    afterwards = later and later[0].readings[0].time > deadline + terms.watch + _PAUSE
+    if seen_out or afterwards:  # it stands, however long others are waited for
         return throw
     return _after_settling(throw, hold, later, terms.beat, now)
 

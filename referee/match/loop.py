@@ -22,7 +22,7 @@ from referee.tracking.rounds import RoundReader
 from referee.video.frames import Frame, Trouble, shrunk
 
 # Seconds after the deadline in which a change is looked for. Live, each one delays the verdict.
-WATCH_LIVE, WATCH_RECORDING = 0.0, 0.25
+WATCH_LIVE, WATCH_RECORDING = 0.05, 0.25
 _TICK = 0.1  # seconds between the frames that the loop takes
 _OPENING = 1.0  # seconds before the first countdown
 _SHOWN = {"scored": 2.8, "void": 3.2, "forfeit": 3.2}  # seconds from the beat to the next round

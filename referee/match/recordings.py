@@ -55,12 +55,12 @@ def unexplained(moments: Iterable[float], match: Match) -> list[float]:
 def shown_together(
     round_reader: RoundReader, moments: Sequence[float], terms: Terms
 ) -> list[float]:
-    """The moments at which a round would be scored, and most hands have only just arrived."""
+    """The moments at which a round would be scored, and half the hands have only just arrived."""
     found: list[float] = []
     for moment in moments:
         if found and moment < found[-1] + _APART:
             continue
         judged = round_reader.judge(replace(terms, beat=moment), round_reader.players)
-        if judged and not judged.faults and 2 * len(judged.moments) > len(round_reader.players):
+        if judged and not judged.faults and 2 * len(judged.moments) >= len(round_reader.players):
             found.append(moment)
     return found

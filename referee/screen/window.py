@@ -13,7 +13,7 @@ import pygame
 from referee.errors import InputError, RefereeError
 from referee.kiosk.view import KioskView, State
 from referee.match.record import Match
-from referee.match.stage import Closed, Stage
+from referee.match.stage import Closed, MatchView, Phase, Stage
 from referee.rules.figures import Figure
 from referee.screen.canvas import Canvas
 from referee.screen.icons import icon
@@ -25,6 +25,7 @@ from referee.video.buffer import FrameBuffer
 
 # Frames a second: a little above a camera's; less when idle or unseen.
 _LIVELY, _IDLE, _UNSEEN = 33, 12, 5
+_GLANCE = 6  # milliseconds
 _SMALLEST = (320, 240)
 
 
@@ -98,10 +99,11 @@ class Window:
                 failures.append(failure)
 
         worker = threading.Thread(target=work, name="referee", daemon=True)
-        host, clock = None if kiosk_log else Host(stage), pygame.time.Clock()
+        host = None if kiosk_log else Host(stage)
         worker.start()
         try:
             while worker.is_alive():
+                view, began = stage.view, pygame.time.get_ticks()
                 self._take_keys(stage, host)
                 try:
                     self._draw(stage, buffer, host)
@@ -110,12 +112,7 @@ class Window:
                         raise
                     kiosk_log.exception("A screen could not be drawn")
                     worker.join(1)
-                view = stage.view
-                idle = isinstance(view, KioskView) and view.state is State.ATTRACT
-                rate = _UNSEEN if self.headless else _IDLE if idle else _LIVELY
-                pygame.time.wait(8)
-                self.sound.follow(stage.view, buffer.now())  # twice a frame, for an even beat
-                clock.tick(rate)
+                self._rest(stage, buffer, view, began)
         except KeyboardInterrupt:
             pass  # as good as the quit key: the match so far is kept and printed
         finally:
@@ -124,6 +121,17 @@ class Window:
         if failures:
             raise failures[0]
         self._draw(stage, buffer, host)
+
+    def _rest(self, stage: Stage, buffer: FrameBuffer, drawn: object, began: int) -> None:
+        """Until the next frame is due, or a call has come. The beat sounds on time meanwhile."""
+        idle = isinstance(drawn, KioskView) and drawn.state is State.ATTRACT
+        due = began + 1000 // (_UNSEEN if self.headless else _IDLE if idle else _LIVELY)
+        while (left := due - pygame.time.get_ticks()) > 0:
+            pygame.time.wait(left if idle else min(left, _GLANCE))
+            view = stage.view
+            self.sound.follow(view, buffer.now())
+            if view is not drawn and isinstance(view, MatchView) and view.phase is Phase.RESULT:
+                return
 
     def screenshot(self, path: Path) -> None:
         try:

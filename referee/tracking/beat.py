@@ -114,7 +114,7 @@ class BeatDetector:
         while True:
             frame = round_reader.buffer.at(until)
             self._take_in(frame.time if frame else math.inf)
-            self._ended = frame is None
+            self._ended |= frame is None
             samples = self._swings.within(
                 lane, round_reader.tracker.picture.width, beat + _SAME_BEAT
             )

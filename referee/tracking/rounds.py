@@ -189,7 +189,7 @@ class RoundReader:
         for player, track in seated.items():
             throw, end = verdict.throws[player], verdict.deadlines[player] + terms.watch - SLACK
             steady = track.is_steady and throw.figure is not Figure.ROCK
-            spared = live and frame.time < end and _is_plainly_open(track)
+            spared = live and frame.time < terms.end - SLACK and _is_plainly_open(track)
             if not spared and (
                 throw.open or (track.seen < end and (frame.time >= end or not steady))
             ):
@@ -208,8 +208,7 @@ class RoundReader:
             step = _WAITING_STEP
         # Past the deadlines, one more reading is enough to show that nothing has changed.
         past = frame.time > deadline - _NEARLY and not awaited
-        end = deadline + terms.watch
-        due = verdict.due if past or frame.time >= end - SLACK else min(verdict.due, end)
+        due = verdict.due if past or frame.time >= terms.end - SLACK else terms.end
         near = due - frame.time < 1.5 * step
         return max(due if past or near else frame.time + step, frame.time + _LEAST_STEP)
 

@@ -1,11 +1,11 @@
-import cv2
 import pytest
 
 from referee import Figure
 from referee.judging.faults import STRICTNESS
-from referee.synthetic.scene import Plan, Scene
+from referee.match.loop import WATCH_LIVE
+from referee.synthetic.scene import Plan
 from referee.tracking.layouts import Layout
-from referee.video.frames import Frame
+from referee.video.buffer import FrameBuffer
 from tests.scenes import alter, faults, figures, scripted, watched
 
 BEAT = 2.5
@@ -73,41 +73,17 @@ def test_a_three_figure_game_takes_spock_for_paper_and_refuses_a_lizard(reader):
     assert (figures(played), faults(played)) == ("paper ?", {"Player 2": "unreadable"})
 
 
-@pytest.mark.parametrize(
-    "style",
-    [
-        {"tempo": 0.35, "strokes": 4},
-        {"tempo": 0.9},
-        {"tempo": 1.2, "style": {"pause": 0.25}},
-        {"style": {"slant": 90}},
-        {"style": {"slant": 180, "depth": 0.7}, "tempo": 0.4, "strokes": 4},
-    ],
-)
-def test_the_players_own_beat_is_found(reader, style):
-    script = {4.0: "rock rock", 10.0: "paper scissors"}
-    rounds = watched(reader, scripted(script, (960, 540), **style).frames(11.5, 20), 2)
-    assert [figures(played) for played in rounds] == list(script.values())
-    assert [played.time for played in rounds] == pytest.approx(list(script), abs=0.15)
-
-
-@pytest.mark.parametrize("slant", [7, 90])
-def test_waving_scores_nothing(reader, slant):
-    scene = scripted({BEAT: "paper paper"}, (960, 540), style={"slant": slant})
-    for actor in scene.actors:
-        alter(actor, opens=-2.4)
-    assert watched(reader, scene.frames(5), 2) == []
-
-
-def test_cuts_and_passers_by_score_nothing(reader):
-    scenes = [Scene(2, (960, 540), seed) for seed in range(3)]
-
-    def frames():
-        for n in range(180):
-            picture = scenes[n // 18 % 3].picture(n / 30)
-            cv2.rectangle(picture, (n * 14 % 960, 80), (n * 14 % 960 + 150, 540), (40, 40, 90), -1)
-            yield Frame(n / 30, picture)
-
-    assert watched(reader, frames(), 2) == []
+@pytest.mark.parametrize(("tempo", "depth"), [(0.45, 1.1), (0.6, 2.0), (1.1, 0.8)])
+def test_live_a_player_who_is_a_whole_stroke_behind_has_not_thrown_rock(
+    reader, monkeypatch, tempo, depth
+):
+    monkeypatch.setattr(FrameBuffer, "live", True)
+    monkeypatch.setattr("tests.scenes.WATCH_RECORDING", WATCH_LIVE)
+    scene = scripted(
+        {BEAT: "paper scissors"}, (960, 540), tempo, style={"depth": depth, "pause": 0.15}
+    )
+    alter(scene.actors[0], tempo)
+    assert list(faults(one_round(reader, scene, tempo=tempo))) == ["Player 1"]
 
 
 def test_eight_in_a_wide_shot_with_idle_hands(reader):

@@ -37,6 +37,7 @@ def convert(source, target, *options, before=()):
         ("browser.webm", "-c:v libvpx -deadline realtime -b:v 1M -live 1"),
         ("uneven.mp4", r"-vf select=not(between(mod(n\,9)\,1\,2))*(lt(t\,3)+mod(n\,2)) -vsync vfr"),
         ("portrait.mp4", "-vf pad=iw:1518:0:500 -preset ultrafast"),
+        ("red light.mp4", "-vf colorchannelmixer=gg=0.22:bb=0.2"),
         (
             "dim.mp4",
             "-vf lutrgb=r=val/3:g=val/3:b=val/3,format=yuv420p,noise=alls=6:allf=t",
@@ -135,3 +136,18 @@ def test_the_buffer_stays_small_but_keeps_a_pinned_moment():
     buffer.at(19)
     assert buffer.at(2.0).time == pytest.approx(2.0, abs=0.1)
     assert sum(exposure.frame is not None for exposure in buffer.between(0, 20)) < 90
+
+
+@pytest.mark.parametrize("true_rate", [7, 7.5, 10, 15, 30])
+def test_repeated_frames_are_dropped_and_a_still_picture_keeps_coming(true_rate):
+    def frame(n):
+        picture = np.zeros((90, 160, 3), np.uint8)
+        x = 5 * int(min(n, 60) / 30 * true_rate) % 140
+        picture[30:60, x : x + 20] = 200
+        return Frame(n / 30, picture)
+
+    buffer = FrameBuffer(map(frame, range(100)))
+    buffer.at(9)
+    assert buffer.repeats.rate == pytest.approx(true_rate, rel=0.05)
+    for start in (0.9, 2.25):
+        assert len(buffer.between(start, start + 1)) == pytest.approx(true_rate, abs=1.5)

@@ -1,0 +1,64 @@
+"""The beat, from made-up swings."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from referee import Figure
+from referee.judging.arrivals import Arrivals
+from referee.judging.strokes import MEMORY, Pump, group_beat, pumps
+from referee.synthetic.scene import Plan
+
+tempos, rates = st.floats(0.35, 1.2), st.sampled_from([10, 15, 20])
+pauses, scales = st.floats(0, 0.25), st.sampled_from([-40, -1, 0.02, 3])
+
+
+def landings(plan, fps, scale, start=0.0):
+    """Of every pump that ever seems to have stayed, as the frames come in."""
+    samples, found = [], []
+    for n in range(round((plan.beats[-1] + 1.2 - start) * fps)):
+        time = start + n / fps
+        place = scale * plan.lift(time)
+        samples.append((time, place, abs(place - samples[-1][1]) * fps if samples else 0))
+        samples = [sample for sample in samples if sample[0] > time - MEMORY]
+        found += [pump.landing for pump in pumps(samples) if pump.stayed]
+    return found
+
+
+def count(strokes, tempo, pause=0.0):
+    return Plan([1 + tempo * n for n in range(1, strokes + 1)], Figure.ROCK, pause=pause)
+
+
+@given(st.integers(3, 6), tempos, pauses, rates, scales)
+def test_only_the_last_stroke_stays_whichever_way_and_however_deep(
+    strokes, tempo, pause, fps, scale
+):
+    plan = count(strokes, tempo, pause)
+    found = landings(plan, fps, scale)
+    assert found
+    assert found == pytest.approx([plan.beats[-1]] * len(found), abs=0.2)
+
+
+@given(tempos, rates)
+def test_a_count_is_found_from_the_top_of_its_last_stroke_but_one(tempo, fps):
+    plan = count(3, tempo)
+    assert landings(plan, fps, 1, start=plan.beats[-2] - tempo / 2)
+
+
+@pytest.mark.parametrize("beats", [[1.0, 1.0], [1.0, 3.0, 5.0]])
+def test_stillness_and_lone_movements_are_no_count(beats):
+    assert landings(Plan(beats, Figure.ROCK), 15, 1) == []
+
+
+def test_an_early_thrower_sets_the_beat_only_if_the_rest_never_land():
+    early, pumping = (Pump(2, 1.7, 1.4, 2.4, stayed, not stayed, 1) for stayed in (True, False))
+    assert group_beat([early] * 3, 2.4) == 2
+    assert group_beat([early] * 3 + [pumping] * 8, 2.4) is None
+    assert group_beat([early] * 3 + [pumping] * 8, 3.1) == 2
+
+
+def test_an_arrival_is_where_movement_ends_for_a_while():
+    arrivals = Arrivals()
+    for n in range(150):
+        arrivals.add(n / 30, 1.0 if 20 < n <= 30 or (60 < n <= 120 and n % 12 < 8) else 0.01)
+    assert list(arrivals.moments) == pytest.approx([1, 4])

@@ -1,0 +1,123 @@
+"""Rounds with no countdown, and what `watch` says when it finds none."""
+
+import re
+
+import cv2
+import pytest
+
+from referee import Figure
+from referee.synthetic.scene import Plan, Scene
+from referee.video.frames import Frame
+from tests.scenes import alter, faults, figures, save, scripted, watched
+
+BEAT, SIZE = 2.5, (960, 540)
+
+
+@pytest.mark.parametrize(
+    "style",
+    [
+        {"tempo": 0.35, "strokes": 4},
+        {"tempo": 0.9},
+        {"tempo": 1.2, "style": {"pause": 0.25}},
+        {"style": {"slant": 90}},
+        {"style": {"slant": 180, "depth": 0.7}, "tempo": 0.4, "strokes": 4},
+    ],
+)
+def test_the_players_own_beat_is_found(reader, style):
+    script = {4.0: "rock rock", 10.0: "paper scissors"}
+    rounds = watched(reader, scripted(script, (960, 540), **style).frames(11.5, 20), 2)
+    assert [figures(played) for played in rounds] == list(script.values())
+    assert [played.time for played in rounds] == pytest.approx(list(script), abs=0.15)
+
+
+@pytest.mark.parametrize("slant", [7, 90])
+def test_waving_scores_nothing(reader, slant):
+    scene = scripted({BEAT: "paper paper"}, (960, 540), style={"slant": slant})
+    for actor in scene.actors:
+        alter(actor, opens=-2.4)
+    assert watched(reader, scene.frames(5), 2) == []
+
+
+def test_cuts_and_passers_by_score_nothing(reader):
+    scenes = [Scene(2, (960, 540), seed) for seed in range(3)]
+
+    def frames():
+        for n in range(180):
+            picture = scenes[n // 18 % 3].picture(n / 30)
+            cv2.rectangle(picture, (n * 14 % 960, 80), (n * 14 % 960 + 150, 540), (40, 40, 90), -1)
+            yield Frame(n / 30, picture)
+
+    assert watched(reader, frames(), 2) == []
+
+
+@pytest.mark.parametrize(("start", "end"), [(BEAT - 0.95, BEAT + 1), (0, BEAT + 0.32)])
+def test_a_recording_may_start_in_mid_count_or_end_just_after_the_throw(reader, start, end):
+    scene = scripted({BEAT: "paper scissors"}, SIZE)
+    frames = (frame for frame in scene.frames(end) if frame.time >= start)
+    assert [figures(played) for played in watched(reader, frames, 2)] == ["paper scissors"]
+
+
+def test_a_recording_that_ends_in_mid_count_has_no_round(reader):
+    scene = scripted({BEAT: "paper scissors"}, SIZE, 0.9, 4, {"pause": 0.3})
+    assert watched(reader, scene.frames(BEAT - 0.9 + 0.25), 2) == []
+
+
+def test_one_pumper_in_three_is_enough(reader):
+    scene = scripted({BEAT: "paper rock scissors"}, SIZE)
+    for actor in scene.actors[::2]:
+        alter(actor, pumps=False)
+    assert [figures(p) for p in watched(reader, scene.frames(4, 20), 3)] == ["paper rock scissors"]
+
+
+def test_a_slow_pumpers_pause_is_not_rock_when_the_other_has_thrown(reader):
+    scene = scripted({4.0: "paper scissors"}, SIZE, 1.1, style={"depth": 0.8, "pause": 0.25})
+    scene.actors[0].plans = [Plan([1.8, 2.9, 4.0, 5.1], Figure.PAPER, depth=0.8, pause=0.25)]
+    (played,) = watched(reader, scene.frames(6.5, 20), 2)
+    assert list(faults(played)) == ["Player 1"]
+
+
+def test_a_throw_that_cannot_be_seen_to_land_is_void_and_does_not_vanish(reader):
+    scene = scripted({BEAT: "paper scissors"}, SIZE)
+
+    def frames():
+        for frame in scene.frames(4, 20):
+            blurred = frame.time > BEAT - 0.1
+            yield Frame(frame.time, cv2.blur(frame.image, (45, 45)) if blurred else frame.image)
+
+    (played,) = watched(reader, frames(), 2)
+    assert (played.status, len(played.faults)) == ("void", 2)
+
+
+def test_hands_that_only_appear_are_listed_with_the_beats_that_confirm_them(cli, tmp_path):
+    scene = scripted({2.0: "paper scissors", 7.5: "scissors rock"}, (854, 480))
+    for actor in scene.actors:
+        actor.plans = [Plan([2.0], actor.plans[0].figure, pumps=False), actor.plans[1]]
+    command = "watch", save(scene.frames(9, 20), tmp_path / "shown.mp4", 20), "--json"
+    ran = cli(*command)
+    assert [round(entry["time"]) for entry in ran.json["rounds"]] in ([7], [8])
+    again = cli(*command, "--beats", re.search(r"--beats (\S+)", ran.err)[1]).json
+    thrown = [" ".join(entry["throws"].values()) for entry in again["rounds"]]
+    assert thrown == ["paper scissors", "scissors rock"]
+
+
+@pytest.mark.parametrize(
+    ("waving", "why"), [(False, "hardly anything moves"), (True, "nobody pumped a fist")]
+)
+def test_watch_says_why_it_found_nothing(cli, tmp_path, waving, why):
+    scene = scripted({BEAT: "paper paper"}, (640, 360))
+    for actor in scene.actors:
+        alter(actor, opens=-2.5)
+        actor.showing = Figure.PAPER
+    frames = (Frame(n / 15, scene.picture(1 + waving * n / 15)) for n in range(40))
+    ran = cli("watch", save(frames, tmp_path / "nothing.mp4", 15), "--json")
+    assert ran.json["rounds"] == []
+    assert why in ran.err
+
+
+def test_repeated_frames_lose_no_round_and_bring_a_note(cli, tmp_path):
+    scene = scripted({2.0: "paper rock", 5.5: "rock scissors"}, (854, 480))
+    frames = (Frame(n / 30, scene.picture(n // 4 / 7.5)) for n in range(210))
+    ran = cli("watch", save(frames, tmp_path / "dim.mp4"), "--json")
+    thrown = [" ".join(entry["throws"].values()) for entry in ran.json["rounds"]]
+    assert thrown == ["paper rock", "rock scissors"]
+    assert re.search(r"frame rate is only 7\.\d a second.*repeats", ran.err)
