@@ -42,7 +42,7 @@ def without_a_count(match: Match, shown: Sequence[float], detector: BeatDetector
         note(f"If they were throws, run this again with --beats {beats}")
     elif not match.rounds:
         why = "nobody pumped a fist and then held a figure"
-        if not detector.arrivals.moments:
+        if not detector.arrivals.moved:
             why = "hardly anything moves in it"
         elif detector.unconfirmed:
             why = "something moved in a rhythm, but it was no hand, or one too small or too dark"

@@ -19,9 +19,10 @@ from referee.match.stage import MatchView, Phase, Stage
 from referee.store.folders import data_folder
 from referee.store.history import History, Scribe
 from referee.store.timing import Timing, load_timing
+from referee.tracking.rounds import RoundReader
 from referee.tracking.row import seats_for
 from referee.tracking.tracker import Tracker
-from referee.video.buffer import CHANGE_SPAN, FrameBuffer
+from referee.video.buffer import FrameBuffer
 from referee.video.files import Video, VideoWriter, read_ahead
 from referee.video.frames import Frame
 from referee.vision.reader import Reader
@@ -33,6 +34,10 @@ EXAMPLES = """
 _BEFORE = 0.6  # seconds before a known beat that hold its last stroke
 _LANDING = 0.15, 0.6  # seconds before and after it in which every frame is needed, for timing
 _SMALL = 1280 * 720  # pixels; above that, unpacking takes longer than reading hands
+_SMOOTH, _THINNED = (
+    28,
+    0.045,
+)  # frames a second, and seconds between those that are left: 15 or more
 _CALL_SHOWN = 1.5  # seconds, in an annotated video
 
 
@@ -68,7 +73,9 @@ def _buffer(video: Video, beats: Sequence[float] | None, whole: bool = False) ->
         nonlocal last
         early = max(buffer.pinned or 0, beats[0]) - time if beats else 0
         every = _LANDING[0] > early > -_LANDING[1] if beats else video.pixels <= _SMALL
-        if not whole and (early > _BEFORE or (not every and time - last < CHANGE_SPAN)):
+        if not whole and (
+            early > _BEFORE or (not every and video.fps > _SMOOTH and time - last < _THINNED)
+        ):
             return False
         last = time
         return True
@@ -127,20 +134,20 @@ def run(args: Namespace) -> None:
         hints.frame_rate(video, buffer.repeats.rate)
         if beats is None and not timing and not match.finished:
             moments = unexplained(referee.beat_detector.arrivals.moments, match)
-            shown = _shown(referee, args.video, [round(moment, 1) for moment in moments], folder)
+            shown = _shown(referee, args.video, [round(moment, 1) for moment in moments])
             hints.without_a_count(match, shown, referee.beat_detector)
     output.finish(match.record())
 
 
-def _shown(referee: Referee, path: Path, moments: Sequence[float], folder: Path) -> list[float]:
+def _shown(referee: Referee, path: Path, moments: Sequence[float]) -> list[float]:
     """Goes through the recording again, for the moments at which figures were shown."""
     if not moments:
         return []
     first = referee.round_reader
     with closing(_buffer(Video(path), moments)) as buffer:
         seats = seats_for(first.seats.layout, first.players)
-        round_reader = round_reader_for(Tracker(first.tracker.reader, buffer), seats, folder)
-        return shown_together(round_reader, moments, referee.terms(0))
+        round_reader = RoundReader(Tracker(first.tracker.reader, buffer), seats, first.adaptations)
+        return shown_together(round_reader, moments, referee.terms(0), referee.match)
 
 
 def _as_recorded(args: Namespace, asked: Match, timing: Timing) -> tuple[Match, tuple[str, ...]]:

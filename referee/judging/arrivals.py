@@ -12,10 +12,11 @@ _MOST = 2000  # moments: a match that is left running must not grow
 class Arrivals:
     def __init__(self) -> None:
         self.moments: deque[float] = deque(maxlen=_MOST)
+        self.moved = False  # whether anything ever did
         self._recent: deque[tuple[float, float]] = deque()
 
     def add(self, time: float, change: float) -> None:
-        recent = self._recent
+        recent, self.moved = self._recent, self.moved or change > _LEAST
         recent.append((time, change))
         while recent[0][0] < time - _MOVEMENT - _HELD:
             recent.popleft()

@@ -103,6 +103,9 @@ class Hold:
             for earlier, later in pairwise(self.readings)
         )
 
+    def lands_with(self, other: "Hold") -> bool:
+        return self.readings[0].palms_from(other.readings[0]) <= _IN_PLACE
+
     def in_place_of(self, other: "Hold") -> bool:
         return self.readings[0].palms_from(other.readings[-1]) <= _IN_PLACE
 

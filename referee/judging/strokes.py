@@ -12,6 +12,7 @@ from itertools import pairwise
 Sample = tuple[float, float, float]  # time, place along the strokes, and how fast things change
 
 MEMORY = 3.6  # seconds of samples that the slowest pump needs
+SLOWEST = 1.2  # seconds a stroke
 TO_THE_TOP = 0.65  # of a stroke, by which a fist that is counting has left its place
 _PERIODS = (0.25, 1.55)  # seconds a stroke: people use 0.35 to 1.2, and the last is slower
 _RECENT = 1.8  # seconds whose range of places sets the scale
@@ -37,6 +38,7 @@ class Pump:
     landing: float
     top: float  # when the hand was last at the top
     previous: float  # and at the bottom before that
+    period: float  # seconds
     due: float  # when it will have been down for too long to be pumping still
     stayed: bool
     rose: bool  # whether it went up again before it was due
@@ -104,7 +106,9 @@ def _pump(samples: Sequence[Sample], first: int, bottom: int, top: int, last: in
     since = [speed for time, _, speed in samples if landing < time and abs(time - due) < _MARGIN]
     calm = bool(since) and statistics.median_low(since) < _CALM * fastest
     stayed = not rose and calm and times[-1] >= due
-    return Pump(landing, (left + fell) / 2, times[bottom], due, stayed, rose, stroke)
+    return Pump(
+        landing, (left + fell) / 2, times[bottom], fell - fell_before, due, stayed, rose, stroke
+    )
 
 
 def _crossing(samples: Sequence[Sample], level: float) -> float:

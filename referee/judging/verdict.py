@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from referee.judging.countdown import USUAL_TEMPO
 from referee.judging.faults import FaultKind
 from referee.judging.holds import Hold, Trace, holds
-from referee.judging.strokes import TO_THE_TOP
+from referee.judging.strokes import SLOWEST, TO_THE_TOP
 from referee.rules.figures import Figure
 
 _PATIENCE = 1.0  # seconds past the limit for which a hand is still `late`, and not `missing`
@@ -16,7 +16,7 @@ SLACK = 0.02  # seconds by which a frame may come before the moment that it stan
 _PAUSES = 0.42  # of a stroke
 _SLOW = 0.7  # seconds a stroke, from which a rise is as gentle as a rebound
 _NEXT_LANDING = 0.2  # seconds after the next stroke is due, by which its figure has been read
-_PAUSE = 0.15  # seconds past the deadline after which a fist that leaves is just being lowered
+_LOWERING = 0.15  # seconds past the deadline after which a fist that leaves is just being lowered
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,8 @@ def judge(traces: Mapping[str, Trace], terms: Terms, now: float) -> Verdict:
     due = max(deadlines.values()) + terms.watch
     if any(throw.open for throw in throws.values()):
         due = math.inf
-    return Verdict(throws, deadlines, min(due, soonest + _PATIENCE))
+    pausing = any(throw.open and throw.figure is Figure.ROCK for throw in throws.values())
+    return Verdict(throws, deadlines, min(due, soonest + _PATIENCE * (1 + pausing)))
 
 
 def _deadline(player: str, throws: Mapping[str, Throw], terms: Terms) -> float:
@@ -100,7 +101,7 @@ def _throw(held: Sequence[Hold], terms: Terms, deadline: float, now: float) -> T
     seen_out = left >= deadline + terms.watch - SLACK
     if (
         hold.figure is Figure.ROCK
-        and left < min(now, deadline + _PAUSE)
+        and left < min(now, deadline + _LOWERING)
         and (later or not seen_out)
     ):
         in_place = later and later[0].in_place_of(hold)
@@ -109,7 +110,7 @@ def _throw(held: Sequence[Hold], terms: Terms, deadline: float, now: float) -> T
             return Throw(thrown[0].figure, thrown[0].moment, FaultKind.LATE)
         if not in_place:
             return replace(throw, open=now < left + _UNSURE_PATIENCE)
-    afterwards = later and later[0].readings[0].time > deadline + terms.watch + _PAUSE
+    afterwards = later and later[0].readings[0].time > deadline + terms.watch + _LOWERING
     if seen_out or afterwards:  # it stands, however long others are waited for
         return throw
     return _after_settling(throw, hold, later, terms.beat, now)
@@ -124,12 +125,16 @@ def _pumped_on(
         return None
     stroke = terms.tempo if rhythm is None else (rhythm - beat) / TO_THE_TOP
     gentle = fist.drifted and (rhythm is not None or stroke >= _SLOW)
-    if not gentle and not fist.set_off(beat + _PAUSES * stroke, beat + TO_THE_TOP * stroke):
+    risen = any(hold.rose and hold.figure is Figure.ROCK for hold in later)
+    if not (gentle or risen or fist.set_off(beat + terms.pause, beat + TO_THE_TOP * stroke)):
         return None
-    until = beat + stroke + _NEXT_LANDING
-    thrown = next((h for h in later if h.figure not in (None, Figure.ROCK)), None)
-    if thrown and thrown.readings[0].time < until and (thrown in settled or thrown is later[-1]):
-        return Throw(thrown.figure, thrown.moment, FaultKind.LATE, thrown not in settled)
+    until = beat + _NEXT_LANDING + (max(stroke, SLOWEST) if risen or rhythm else stroke)
+    for hold in later:
+        in_time, figure = hold.readings[0].time < until, hold.figure not in (None, Figure.ROCK)
+        if in_time and figure and hold.lands_with(fist):
+            if hold in settled:
+                return Throw(hold.figure, hold.moment, FaultKind.LATE)
+            until += _NEXT_LANDING
     return Throw(Figure.ROCK, fist.moment, open=True) if now < until else None
 
 

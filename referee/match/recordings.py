@@ -8,10 +8,12 @@ from referee.judging.verdict import Terms
 from referee.match.loop import Referee
 from referee.match.record import Match, Round
 from referee.match.stage import Closed
+from referee.rules.figures import Figure
 from referee.tracking.rounds import RoundReader
 
 _LAST_STROKE = 0.3  # seconds
-_COUNT, _LOWERING = 4.0, 2.5  # seconds before and after a throw in which hands come and go for it
+_COMING_AND_GOING = 2.2  # seconds before and after a throw in which hands move for it
+_GETTING_READY = 5.0  # seconds round one in which fists are only being made for the next
 _APART = 0.7  # seconds between two showings
 
 
@@ -48,12 +50,11 @@ def judge_again(referee: Referee, recorded: Match, seen_beats: Sequence[float | 
 
 def unexplained(moments: Iterable[float], match: Match) -> list[float]:
     """Those that are neither the count before one of its rounds, nor the end of one."""
-    times = [played.time for played in match.rounds if played.time is not None]
-    return [m for m in moments if not any(-_COUNT < m - time < _LOWERING for time in times)]
+    return [m for m in moments if all(abs(m - time) >= _COMING_AND_GOING for time in _times(match))]
 
 
 def shown_together(
-    round_reader: RoundReader, moments: Sequence[float], terms: Terms
+    round_reader: RoundReader, moments: Sequence[float], terms: Terms, match: Match
 ) -> list[float]:
     """The moments at which a round would be scored, and half the hands have only just arrived."""
     found: list[float] = []
@@ -62,5 +63,10 @@ def shown_together(
             continue
         judged = round_reader.judge(replace(terms, beat=moment), round_reader.players)
         if judged and not judged.faults and 2 * len(judged.moments) >= len(round_reader.players):
-            found.append(moment)
+            between = any(abs(moment - time) < _GETTING_READY for time in (*found, *_times(match)))
+            found += [moment] * (not between or set(judged.throws.values()) != {Figure.ROCK})
     return found
+
+
+def _times(match: Match) -> list[float]:
+    return [played.time for played in match.rounds if played.time is not None]

@@ -69,13 +69,13 @@ class BeatDetector:
         own = {
             player: pump for player, lane in lanes.items() if (pump := self._pump_in(lane, beat))
         }
-        stayed = [hands[player] for player, pump in own.items() if pump.stayed]
-        if sum(pump.rose for pump in own.values()) > len(stayed) and not any(map(is_open, stayed)):
+        counting = sum(pump.rose - pump.stayed for pump in own.values()) > 0
+        if counting and not any(is_open(hands[player]) for player in own):
             return None  # most are still counting, and nobody has shown a figure
         for player, pump in own.items():
             if needed and pump.stayed:
                 needed -= check.threw(hands[player], pump, lanes[player], upright=player in faces)
-            elif needed and self._ended and not pump.rose:
+            elif needed:
                 needed -= check.opened(hands[player], pump)
         if needed and len(hands) < len(in_play) and not self._ended:
             landed = [
@@ -87,9 +87,7 @@ class BeatDetector:
             return None
         pauses = {player: pump.landing for player, pump in own.items() if pump.stayed}
         return pauses | {
-            player: min(pump.due, beat + TO_THE_TOP * (pump.landing - pump.previous))
-            for player, pump in own.items()
-            if pump.rose
+            player: beat + TO_THE_TOP * pump.period for player, pump in own.items() if pump.rose
         }
 
     def _lane(self, player: str, hands: Mapping[str, Hand]) -> Box:

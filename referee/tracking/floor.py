@@ -25,6 +25,9 @@ class OpenFloor(Seats):
     def named(self, people: Sequence[Person]) -> dict[str, Person]:
         return dict(self.joined)
 
+    def settle(self, seating: Seating, situation: Situation) -> None:
+        self.bound = bool(self.joined)
+
     def choose(self, situation: Situation) -> Seating:
         gathering = Gathering(situation, from_above=False)
         ownership, hands = gathering.ownership, {}

@@ -19,7 +19,7 @@ from referee.vision.reader import Reader
 _JUST_NOW = 0.3  # seconds of change that show where a hand has stopped
 _THIS_THROW = 0.55  # seconds before a hand is first seen in which its stroke is looked for
 _SINCE_LAST = 0.2  # seconds: the same between two sightings
-_RESIZED = 1.7  # a palm that grows or shrinks by more from one frame to the next is another thing
+RESIZED = 1.7  # a palm that grows or shrinks by more from one frame to the next is another thing
 _FOUND_AGAIN = 1.0  # palms from where a hand was lost
 _STRAYED = 2.0  # palms: a fit that ends further from where it began has jumped to another hand
 _GIVEN_UP, _LOST = 2, 0.5  # misses in a row, and seconds: both, so a slow machine loses nothing
@@ -145,7 +145,7 @@ class HandTracker:
             old = track.hand
             mirrored = not old.fits[0].crop.mirrored
             hand = self._reader.follow(frame.image, old.crop.varied(mirrored=mirrored))
-            return hand if hand and 1 / _RESIZED < hand.palm / old.palm < _RESIZED else None
+            return hand if hand and 1 / RESIZED < hand.palm / old.palm < RESIZED else None
 
         wanted = [track for track in tracks if track.seen < frame.time]
         found = dict(zip(wanted, self._reader.each(again, wanted), strict=True))
@@ -253,7 +253,7 @@ class HandTracker:
         same = sorted((t for t in self.tracks if t.hand.is_same(hand)), key=lambda t: -t.seen)
         rivals = [track for track in same if track.seen == frame.time]
         if any(track.hand.quality >= hand.quality for track in rivals):
-            if rivals[0].hand.palm < _RESIZED * hand.palm:
+            if rivals[0].hand.palm < RESIZED * hand.palm:
                 rivals[0].palm_score = max(rivals[0].palm_score, palm_score)
             return
         same += [
@@ -261,7 +261,7 @@ class HandTracker:
             for track in self.tracks
             if track.lost and math.dist(track.hand.centre, hand.centre) < _FOUND_AGAIN * hand.palm
         ]
-        alike = (t for t in same if 1 / _RESIZED < hand.palm / t.hand.palm < _RESIZED)
+        alike = (t for t in same if 1 / RESIZED < hand.palm / t.hand.palm < RESIZED)
         track = next(alike, None) or Track(next(self._numbers))
         self.tracks = [t for t in self.tracks if t is not track and t not in rivals] + [track]
         track.sightings = [seen for seen in track.sightings if seen[0] < frame.time]

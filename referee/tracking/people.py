@@ -107,7 +107,7 @@ class PeopleTracker:
         self._hypotheses, self.kept, self.replaced = [_Hypothesis({})], (), False
 
     def decide(self) -> None:
-        """Drop the doubts, which the players have been told of."""
+        """Drop the doubts: the players have been told of them, or no name hangs on them."""
         del self._hypotheses[1:]
 
     def see_faces(self, sightings: Sequence[Sighting], now: float) -> None:

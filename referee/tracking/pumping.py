@@ -6,7 +6,9 @@ from collections.abc import Iterator, Sequence
 from referee.judging.naming import name
 from referee.judging.strokes import Pump
 from referee.rules.figures import FIVE, Figure
+from referee.tracking.hands import RESIZED
 from referee.video.buffer import FrameBuffer
+from referee.video.frames import Frame
 from referee.video.geometry import Box
 from referee.vision.hand import Hand
 from referee.vision.reader import Reader
@@ -16,7 +18,6 @@ _FIST = 1.3  # palms: the reach of a folded finger stays below this
 _STAYS = 1.1  # palms: a landed hand rebounds up to 0.7
 _LINGERS = 0.35  # seconds more that a fist must stay after an upward stroke, which may be its top
 _LEAVING = 0.15  # seconds: the longest gap between frames
-_RESIZED = 1.7  # times larger or smaller, at which it is another hand
 _PARTS_SEARCHED, _PALMS_FITTED = 2, 3
 
 
@@ -49,14 +50,16 @@ class Pumping:
 
     def opened(self, hand: Hand, pump: Pump) -> bool:
         """Whether a fist has become another figure, which no pause in a count does."""
+        if not (is_open(hand) and hand.is_clear):
+            return False
         top, before = self._seen(hand, pump.top, pump.previous)
-        return is_open(hand) and _pumped(hand, top, [each for each in (top, before) if each])
+        return _pumped(hand, top, [each for each in (top, before) if each])
 
     def _passing_fist(self, hand: Hand, pump: Pump, lane: Box) -> Hand | None:
         """A fist that was elsewhere in the lane at one of the last two tops, and is not now."""
-        for time in (pump.top, pump.top - (pump.landing - pump.previous)):
+        for time in (pump.top, pump.top - pump.period):
             for fist in self._fists_in(lane, time):
-                like = 1 / _RESIZED < fist.palm / hand.palm < _RESIZED
+                like = 1 / RESIZED < fist.palm / hand.palm < RESIZED
                 if like and _travel(fist, hand) > _WRIST_TRAVEL:
                     (still,) = self._seen(fist, pump.landing + _LEAVING)
                     if not still or _travel(still, fist) > _WRIST_TRAVEL:
@@ -77,17 +80,22 @@ class Pumping:
         return False
 
     def _fists_in(self, box: Box, time: float) -> Iterator[Hand]:
-        frame = self._buffer.at(time)
-        if frame is None or frame.time > time + _LEAVING:
+        frame = self._frame(time)
+        if frame is None:
             return
         for palm in self._reader.palms(frame.image, box.crop(1.2))[:_PALMS_FITTED]:
             hand = self._reader.confirm(frame.image, palm.crop)
             if hand and not is_open(hand):
                 yield hand
 
+    def _frame(self, time: float) -> Frame | None:
+        """None if it is no longer kept."""
+        frame = self._buffer.at(time)
+        return frame if frame and frame.time < time + 2 * _LEAVING else None
+
     def _seen(self, hand: Hand, *times: float) -> list[Hand | None]:
         """The hand at other moments, if it was about there."""
-        frames = [self._buffer.at(time) for time in times]
+        frames = [self._frame(time) for time in times]
         return list(
             self._reader.each(
                 lambda f: self._reader.follow(f.image, hand.crop, 3) if f else None, frames

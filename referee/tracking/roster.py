@@ -66,6 +66,17 @@ def _odds(person: Person, worth: float | None, row: float) -> float:
     return odds - _BEHIND * behind(person, row)
 
 
+def by_their_names(
+    shown: Mapping[str, Person], people: Sequence[Person], named: Mapping[str, Person]
+) -> dict[str, Person]:
+    """Of those who may have been exchanged, whoever now stands nearest to where each name was."""
+    numbers = {number for person in shown.values() for number in (person.number, *person.doubles)}
+    numbers -= {person.number for name, person in named.items() if name not in shown}
+    asked, names = [person for person in people if person.number in numbers], list(shown)
+    pairs = best_pairs([[1e6 - shown[name].apart(p.place) ** 2 for p in asked] for name in names])
+    return {names[n]: asked[m] for n, m in pairs.items()} if len(pairs) == len(names) else {}
+
+
 def returns(
     lost: Mapping[str, Person], held_up: Mapping[Person, float], now: float
 ) -> dict[str, Person]:

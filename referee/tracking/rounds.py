@@ -63,7 +63,7 @@ class RoundReader:
         self, tracker: Tracker, seats: Seats, adaptations: Mapping[str, Adaptation] | None = None
     ) -> None:
         self.tracker, self.seats, self.players = tracker, seats, seats.players
-        self.buffer, self._adaptations = tracker.buffer, adaptations or {}
+        self.buffer, self.adaptations = tracker.buffer, adaptations or {}
         self.seating = Seating(decided=False)  # the latest
         self._landed: dict[str, Hand] = {}
         self._restless: set[str] = set()  # whose last two throws landed apart
@@ -105,12 +105,7 @@ class RoundReader:
         )
         while True:
             self._read(read, frame)
-            verdict = judge(self._traces(read), terms, frame.time)
-            frame = (
-                None
-                if frame.time >= verdict.due - SLACK
-                else self.buffer.at(self._next_moment(frame, verdict, terms))
-            )
+            verdict, frame = self._go_on(read)
             if vet and (len(read.frames) == _VETTED_AT or not frame):
                 pauses, vet = (
                     vet({player: track.hand for player, track in read.tracks.items()}),
@@ -119,11 +114,21 @@ class RoundReader:
                 if pauses is None:
                     return None
                 read.pauses = pauses
+                verdict, frame = self._go_on(read)
             if frame is None:
                 return self._conclude(read) if len(read.frames) > 1 else None
             if frame.trouble:
                 return None
             self._follow(read, verdict, frame)
+
+    def _go_on(self, read: _Round) -> tuple[Verdict, Frame | None]:
+        """The verdict so far, and the next frame to read if it needs one."""
+        last = read.frames[-1]
+        verdict = judge(self._traces(read), read.terms, last.time)
+        final = last.time >= verdict.due - SLACK
+        return verdict, None if final else self.buffer.at(
+            self._next_moment(last, verdict, read.terms)
+        )
 
     def _read(self, read: _Round, frame: Frame) -> None:
         tracker, in_play = self.tracker, read.in_play
@@ -143,7 +148,7 @@ class RoundReader:
         whole, latest = read.whole, read.frames[-1]
         return {
             p: replace(
-                trace_of(whole.get(p), self.buffer, self._adaptations.get(p), latest),
+                trace_of(whole.get(p), self.buffer, self.adaptations.get(p), latest),
                 paused_until=read.pauses.get(p),
             )
             for p in read.in_play

@@ -29,16 +29,16 @@ class PeopleSeats(Seats):
         """`known` binds the names at once."""
         super().__init__(layout, players)
         self.sees_faces = layout.kind != "circle"
-        self._people, self._bound = dict(known or {}), bool(known)
+        self._people, self.bound = dict(known or {}), bool(known)
         self._up_since: dict[int, float] = {}
         self._proven = set(self._people)  # who has been seen to play
         self._out_may_stay = True  # whether someone idle may be a player who is out
-        # After "who is who?": those people, whose names keep their order from the left meanwhile.
-        self._asked: dict[int, str | None] = {}
+        # After "who is who?": each of those names as it was shown, until the next round.
+        self._asked: dict[str, Person] = {}
 
     def choose(self, situation: Situation) -> Seating:
         in_play = situation.in_play
-        gathering = Gathering(situation, not self.sees_faces, len(in_play) * (not self._bound))
+        gathering = Gathering(situation, not self.sees_faces, len(in_play) * (not self.bound))
         draft = self._followed(gathering, situation) or roster.draft(
             gathering.people,
             gathering.worths,
@@ -56,9 +56,9 @@ class PeopleSeats(Seats):
         regions = [region_of(draft.people[name], sweep) for name, sweep in searches.items()]
         if draft.crowded:
             doubts = dict.fromkeys(rows.values(), Doubt.CROWDED)
-        elif self._bound and situation.throwing and not self._asked:
+        elif self.bound and situation.throwing:
             mixed = (n for n in rows.values() if draft.people[n].doubles & gathering.worths.keys())
-            doubts |= dict.fromkeys(mixed, Doubt.WHO)
+            doubts |= {name: Doubt.WHO for name in mixed if name not in self._asked}
         regions += self._regions_beyond(gathering, draft, hands, situation)
         return Seating(
             hands,
@@ -70,7 +70,6 @@ class PeopleSeats(Seats):
             [situation.hands[n] for row, n in ownership.pairs.items() if row not in rows],
             frozenset(number for number, worth in gathering.worths.items() if worth >= RAISED),
             gathering.questions(ownership, playing, len(hands) < len(in_play) or bool(doubts)),
-            gathering.people,
         )
 
     def settle(self, seating: Seating, situation: Situation) -> None:
@@ -81,19 +80,21 @@ class PeopleSeats(Seats):
             unproven = set(situation.in_play) - {*self._proven, *seating.hands}
             self._proven |= set(seating.hands)
             # Someone who has sat out both of the first two rounds was only standing there.
-            mistaken = self._bound and bool(unproven)
-            self._bound, self._out_may_stay = seating.decided and not mistaken, not mistaken
-            self._asked = _asked(seating)
-        if self._bound:
+            mistaken = self.bound and bool(unproven)
+            self.bound, self._out_may_stay = seating.decided and not mistaken, not mistaken
+            self._asked = {
+                n: seating.people[n] for n, d in seating.doubts.items() if d is Doubt.WHO
+            }
+        if self.bound:
             super().settle(seating, situation)
 
     def bind(self, seating: Seating) -> None:
-        self._bound = seating.decided
+        self.bound = seating.decided
         self._proven |= set(seating.hands)
 
     def forget(self) -> None:
         super().forget()
-        self._people, self._bound, self._up_since = {}, False, {}
+        self._people, self.bound, self._up_since = {}, False, {}
         self._proven, self._out_may_stay, self._asked = set(), True, {}
 
     def named(self, people: Sequence[Person]) -> dict[str, Person]:
@@ -115,14 +116,10 @@ class PeopleSeats(Seats):
 
     def _followed(self, gathering: Gathering, situation: Situation) -> roster.Draft | None:
         """The names as they stand, with lost players found again. None if they must be drafted."""
-        if not self._bound:
+        if not self.bound:
             return None
         people, now = self.named(gathering.people), situation.now
-        asked = sorted(
-            (p for p in gathering.people if p.number in self._asked), key=lambda p: p.place
-        )
-        if len(asked) == len(self._asked):
-            people |= {n: p for n, p in zip(self._asked.values(), asked, strict=True) if n}
+        people |= roster.by_their_names(self._asked, gathering.people, people)
         lost = self._lost(people, gathering, situation)
         named = {person.number for person in people.values()}
         held_up = {
@@ -163,7 +160,7 @@ class PeopleSeats(Seats):
             for person in gathering.people
             if person.has_face and not person.hidden and person.number not in gathering.worths
         ]
-        if self._bound:
+        if self.bound:
             new = [p for p in idle if any(p.since > player.seen for player in lost.values())]
             anywhere = [everywhere(picture, len(lost), not situation.throwing)] * bool(lost)
             return [*map(region_of, new), *anywhere]
@@ -182,12 +179,3 @@ class PeopleSeats(Seats):
             if hands and not draft.decided:
                 regions.append(beside(list(hands.values()), picture, self.sees_faces))
         return regions
-
-
-def _asked(seating: Seating) -> dict[int, str | None]:
-    """The numbers and names of everyone who may have been mistaken for another, from the left."""
-    names = {person.number: name for name, person in seating.people.items()}
-    mixed = [seating.people[name] for name, doubt in seating.doubts.items() if doubt is Doubt.WHO]
-    numbers = {number for person in mixed for number in (person.number, *person.doubles)}
-    people = sorted((p for p in seating.everyone if p.number in numbers), key=lambda p: p.place)
-    return {person.number: names.get(person.number) for person in people}

@@ -39,7 +39,6 @@ class Seating:
     others: Sequence[Candidate] = ()  # the hands of people who are not in play
     raised: frozenset[int] = frozenset()  # everyone who holds a hand up
     questions: Sequence[tuple[Person, Candidate]] = ()  # for the pose network: is it theirs?
-    everyone: Sequence[Person] = ()  # onlookers too
 
     @property
     def disputed(self) -> dict[str, Doubt]:
@@ -51,6 +50,7 @@ class Seats(ABC):
     """`choose` changes nothing. Only `settle` does, when an answer has been acted on."""
 
     sees_faces = False
+    bound = False  # whether names belong to people yet
 
     def __init__(self, layout: Layout, players: Sequence[str]) -> None:
         self.layout, self.players = layout, tuple(players)
@@ -96,7 +96,7 @@ def settle(seats: Seats, seating: Seating, people: PeopleTracker, situation: Sit
     seats.settle(seating, situation)
     people.kept = {person.number for person in seats.named(()).values()}
     people.see_arms(seating.arms, situation.now)
-    if Doubt.WHO in seating.doubts.values():
+    if not seats.bound or Doubt.WHO in seating.doubts.values():
         people.decide()
 
 

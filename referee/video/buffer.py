@@ -14,12 +14,12 @@ from referee.video.arrays import Image
 from referee.video.frames import Frame, changed_pixels, denoised, small_grey
 from referee.video.repeats import Repeats
 
-KEPT = 2.6  # seconds: three slow strokes and a hold
+KEPT = 2.6  # seconds: a slow stroke, and a hold that is waited out
 _KEPT_WHOLE = 0.9  # seconds for which every frame keeps its colour picture
 _SPARSE = 0.09  # seconds between the older frames that keep theirs
 _KEPT_SPARSE, _STROKE = 2.0, 1.3  # seconds for which any do: from now, or before a pinned beat
 _CLOSEST = 0.027  # seconds between kept frames: more than 37 a second add nothing
-CHANGE_SPAN = 0.06  # seconds over which change is measured, whatever the frame rate
+_CHANGE_SPAN = 0.06  # seconds over which change is measured, whatever the frame rate
 _SNAPSHOTS, _SNAPSHOT_SPAN = 16, 0.5  # small grey pictures kept for longer, and seconds apart
 _EARLY = 0.017  # half a frame: a frame this much before a moment stands for it
 
@@ -103,7 +103,7 @@ class FrameBuffer:
             old = []
         if not old or frame.time - self._snapshots[-1][0] >= _SNAPSHOT_SPAN:
             self._snapshots = [*self._snapshots[1 - _SNAPSHOTS :], (frame.time, grey)]
-        before = next((e for e in reversed(old) if frame.time - e.time >= CHANGE_SPAN), None)
+        before = next((e for e in reversed(old) if frame.time - e.time >= _CHANGE_SPAN), None)
         changed = changed_pixels(before.grey if before else grey, grey)
         self._kept = [
             *self._thinned(old, frame.time),

@@ -15,7 +15,7 @@ from referee.video.buffer import BufferedFrame
 from referee.video.frames import shrunk
 from referee.video.geometry import Box
 
-Sample = tuple[float, float, float]  # time, place along the swing, and change a second
+Swing = list[tuple[float, float, float]]  # time, place along the swing, and change a second
 
 _PIXELS = 160 * 90  # the smallest readable hand is still four of these long
 _CLOSEST = 0.05  # seconds between samples: the briskest stroke still gets five
@@ -24,6 +24,7 @@ _DARKEST = 24.0  # grey levels added before logs are taken, so that black is not
 _MIDDLE = 4.7  # the log level of mid-grey, taken off so that sums stay precise
 _LAGS = 0.25, 0.45  # seconds over which change is taken: half of a brisk stroke, and of a slow one
 _FADING = 1.5  # seconds in which a change's say falls to a third
+_CALMING, _CALMER = (1.5, 0.25), 0.5  # seconds, and the share of its change that a calmed part has
 _SQUARINGS = 4
 _SIDES = (1, 1 / 2, 1 / 4)  # of the picture's shorter side: close-ups, rows and wide shots
 
@@ -65,13 +66,20 @@ class Swings:
             for each in kept:
                 each.popleft()
 
-    def liveliest(self, count: int, least: float, width: float) -> list[tuple[Box, list[Sample]]]:
+    def liveliest(self, count: int, least: float, width: float) -> list[tuple[Box, Swing]]:
         """The parts of a picture so wide that have changed most, and at `least` so much."""
         if len(self._times) < 4 or self._last is None:
             return []
         times, steps = np.array(self._times), np.array(self._steps)
         changes = np.exp((times - times[-1]) / _FADING) @ steps / _FADING
         chosen = [n for n in np.argsort(-changes)[:count] if changes[n] > least]
+        # A television or a dancer would crowd out the players, but never comes to rest.
+        age = times[-1] - times
+        calmed = (
+            steps[age < _CALMING[0]].mean(axis=0) - steps[age < _CALMING[1]].mean(axis=0) / _CALMER
+        )
+        resting = [n for n in np.argsort(-changes) if changes[n] > least and calmed[n] > 0]
+        chosen += [n for n in resting[: count // 2] if n not in chosen]
         swings = _swings(times, np.stack([cells[chosen] for cells in self._cells], axis=1))
         scale = width / self._last.shape[1]
         return [
@@ -79,7 +87,7 @@ class Swings:
             for n, swing in zip(chosen, swings, strict=True)
         ]
 
-    def within(self, box: Box, width: float, until: float) -> list[Sample]:
+    def within(self, box: Box, width: float, until: float) -> Swing:
         """The swing in a box of a picture that is so wide, as it was seen at that moment."""
         if len(self._times) < 4 or self._last is None:
             return []
@@ -102,7 +110,7 @@ def _cells(sums: Floats, rows: Floats, columns: Floats) -> Floats:
     return np.asarray((totals / areas).reshape(len(totals), -1))
 
 
-def _swings(times: Floats, cells: Floats, until: float = np.inf) -> list[list[Sample]]:
+def _swings(times: Floats, cells: Floats, until: float = np.inf) -> list[Swing]:
     """`cells` is parts by times by levels. Changes after `until` have no say in the component."""
     age, seconds = min(until, times[-1]) - times, np.diff(times)
     weights = (np.exp(-np.abs(age) / _FADING / 2) * (age >= 0)).astype(np.float32)[:, None]

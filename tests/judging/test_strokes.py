@@ -51,7 +51,9 @@ def test_stillness_and_lone_movements_are_no_count(beats):
 
 
 def test_an_early_thrower_sets_the_beat_only_if_the_rest_never_land():
-    early, pumping = (Pump(2, 1.7, 1.4, 2.4, stayed, not stayed, 1) for stayed in (True, False))
+    early, pumping = (
+        Pump(2, 1.7, 1.4, 0.6, 2.4, stayed, not stayed, 1) for stayed in (True, False)
+    )
     assert group_beat([early] * 3, 2.4) == 2
     assert group_beat([early] * 3 + [pumping] * 8, 2.4) is None
     assert group_beat([early] * 3 + [pumping] * 8, 3.1) == 2

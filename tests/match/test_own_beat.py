@@ -3,6 +3,7 @@
 import re
 
 import cv2
+import numpy as np
 import pytest
 
 from referee import Figure
@@ -62,6 +63,18 @@ def test_a_recording_that_ends_in_mid_count_has_no_round(reader):
     assert watched(reader, scene.frames(BEAT - 0.9 + 0.25), 2) == []
 
 
+def test_a_television_does_not_hide_the_throw(reader):
+    scene = scripted({BEAT: "paper scissors"}, SIZE)
+    film = cv2.resize(np.random.default_rng(0).integers(0, 255, (6, 80, 3), np.uint8), (3000, 200))
+
+    def frames():
+        for n, frame in enumerate(scene.frames(4.2, 20)):
+            frame.image[60:260, 350:610] = film[:, 14 * n : 14 * n + 260]
+            yield frame
+
+    assert [figures(played) for played in watched(reader, frames(), 2)] == ["paper scissors"]
+
+
 def test_one_pumper_in_three_is_enough(reader):
     scene = scripted({BEAT: "paper rock scissors"}, SIZE)
     for actor in scene.actors[::2]:
@@ -108,7 +121,7 @@ def test_watch_says_why_it_found_nothing(cli, tmp_path, waving, why):
     for actor in scene.actors:
         alter(actor, opens=-2.5)
         actor.showing = Figure.PAPER
-    frames = (Frame(n / 15, scene.picture(1 + waving * n / 15)) for n in range(40))
+    frames = (Frame(n / 15, scene.picture(1 + waving * n / 15)) for n in range(25))
     ran = cli("watch", save(frames, tmp_path / "nothing.mp4", 15), "--json")
     assert ran.json["rounds"] == []
     assert why in ran.err

@@ -156,6 +156,29 @@ def test_people_who_may_have_been_exchanged_are_asked_once_to_stand_by_their_nam
         assert figures == {n: "rock" if x == 600 else "paper" for n, x in shown_at.items()}
 
 
+def test_an_onlooker_who_walks_past_after_that_question_gets_no_name():
+    room = Room("A")
+    room.seat([face(600), face(1000)], throws(600, None, None))
+    huddle(room)
+    assert room.seat([face(600), face(1000)], throws(600, 1000, None)) == {"A": "WHO"}
+    at = room.seating.people["A"].place[0]
+    for step in range(-4, 5):
+        other = at + step * (100 if at > 800 else -100)
+        room.wait([face(at), face(other)][: 1 + bool(step)], [], 0.3)
+    assert room.seat([face(at), face(other)], [thrown(at, "rock"), thrown(other, "paper")]) == {
+        "A": "rock"
+    }
+
+
+def test_a_huddle_before_the_names_are_given_voids_nothing():
+    room, pair = Room("AB"), [face(600), face(1000)]
+    room.look(pair)
+    huddle(room)
+    room.wait(pair, [shown(600, "rock"), shown(1000, "rock")], 0.6)
+    room.seats.bind(room.seating)
+    assert room.seat(pair, throws(600, 1000, None)) == without("C")
+
+
 def test_an_idle_onlooker_is_not_long_taken_for_a_player_who_is_out_and_gone():
     waiting, throwing = Room(), Room()
     waiting.in_play = throwing.in_play = ["B", "C"]
