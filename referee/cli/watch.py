@@ -38,6 +38,7 @@ _SMOOTH, _THINNED = (
     28,
     0.045,
 )  # frames a second, and seconds between those that are left: 15 or more
+_READ_AHEAD = 12, 2  # frames; with known beats, few: which are wanted depends on the verdict
 _CALL_SHOWN = 1.5  # seconds, in an annotated video
 
 
@@ -80,7 +81,7 @@ def _buffer(video: Video, beats: Sequence[float] | None, whole: bool = False) ->
         last = time
         return True
 
-    buffer: FrameBuffer = FrameBuffer(read_ahead(video.frames(wanted), 2 if beats else 4))
+    buffer: FrameBuffer = FrameBuffer(read_ahead(video.frames(wanted), _READ_AHEAD[bool(beats)]))
     return buffer
 
 
