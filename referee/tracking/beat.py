@@ -18,6 +18,7 @@ _LANE = 3.0  # palms each way from a hand, in which its strokes are looked for
 _PUMPERS = 1 / 3  # of the players must pump; the others may just show their figure
 _IN_STEP = 0.3  # seconds from the group's beat
 _LOOK_ON = 0.3  # seconds after a landing, before which no pump is due
+_RESTS = 0.55  # seconds for which even the slowest count does not leave a fist where it landed
 _SAME_BEAT = 0.15  # seconds
 
 
@@ -87,7 +88,9 @@ class BeatDetector:
             return None
         pauses = {player: pump.landing for player, pump in own.items() if pump.stayed}
         return pauses | {
-            player: beat + TO_THE_TOP * pump.period for player, pump in own.items() if pump.rose
+            player: beat + min(TO_THE_TOP * pump.period, _RESTS)
+            for player, pump in own.items()
+            if pump.rose
         }
 
     def _lane(self, player: str, hands: Mapping[str, Hand]) -> Box:

@@ -53,6 +53,14 @@ def test_neighbours_without_faces_both_join_and_may_lower_their_hands(hands):
     assert guests_after(([], hands, 2), ([], [], 6)) == 2
 
 
+def test_a_left_hand_that_is_taken_for_a_right_one_does_not_join():
+    assert guests_after(([face(1000)], [right(980), right(1190)], 4)) == 1
+
+
+def test_a_masked_neighbour_joins():
+    assert guests_after(([face(1000)], [right(940), right(1300)], 4)) == 2
+
+
 def test_someone_who_walks_off_is_dropped():
     pair = [face(600), face(1400)]
     assert guests_after((pair, [right(540), right(1340)], 2), (pair[:1], [], 5)) == 1
