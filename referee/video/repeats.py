@@ -1,5 +1,6 @@
 """Tells true frames from repeats: in dim light a webcam makes up its 30 a second with copies."""
 
+import math
 import statistics
 from collections import deque
 
@@ -9,26 +10,24 @@ import numpy as np
 from referee.video.arrays import Image
 
 _MOVED = 12  # grey levels by which a pixel changes beyond grain and compression
-_MOVEMENT = 25  # such pixels: a small hand's stroke changes about a hundred
+_STROKE = (
+    150  # such pixels. A sway gives fewer, and only now and then, which would look like copies
+)
 _RETOUCHED = 0.03  # of the last movement: a codec goes on sharpening the copies of a frame
 _LONGEST = 0.21  # seconds between true frames, beyond which it was the players who stood still
 _COPIED = 0.045  # seconds: a little over one frame of a webcam
 _ENOUGH = 0.7  # seconds of movement from which a rate can be told
-_STEPS = 7  # remembered
+_LEAST_STEPS, _STEPS = 3, 7  # in a row, that show the interval
 
 
 class Repeats:
     def __init__(self) -> None:
+        self.interval = 0.0  # seconds between true frames, as brisk movement last showed it
         self._last: Image | None = None
-        self._kept = self._moved = 0.0  # when a frame was last true, and last showed movement
+        self._kept = self._moved = -math.inf  # when a frame was last true, and last moved briskly
         self._movement = self._count = 0
         self._seconds = 0.0
         self._steps: deque[float] = deque(maxlen=_STEPS)
-
-    @property
-    def interval(self) -> float:
-        """Seconds between true frames, as movement last showed it. 0 until there has been some."""
-        return statistics.median_low(self._steps) if self._steps else 0.0
 
     @property
     def rate(self) -> float | None:
@@ -46,14 +45,21 @@ class Repeats:
         last, movement = self._last, 0
         if last is not None and last.shape == grey.shape:
             movement = int(np.count_nonzero(cv2.absdiff(last, grey) > _MOVED))
-        if movement > max(_MOVEMENT, _RETOUCHED * self._movement):
-            if self._movement and time - self._moved < _LONGEST:
-                self._steps.append(time - self._moved)
-                self._count, self._seconds = self._count + 1, self._seconds + self._steps[-1]
-            self._moved, self._movement = time, movement
-        elif movement <= _RETOUCHED * self._movement and time < self._due:
-            return True
-        elif time - self._moved > _LONGEST:
+        if time - self._moved > _LONGEST:
             self._movement = 0
+        if movement > _RETOUCHED * self._movement:
+            self._note(time, movement)
+        elif time < self._due:
+            return True
         self._last, self._kept = grey, time
         return False
+
+    def _note(self, time: float, movement: int) -> None:
+        if self._movement and movement > _STROKE:
+            self._steps.append(time - self._moved)
+        else:
+            self._steps.clear()
+        if len(self._steps) >= _LEAST_STEPS:
+            self.interval = statistics.median_low(self._steps)
+            self._count, self._seconds = self._count + 1, self._seconds + self._steps[-1]
+        self._moved, self._movement = time, movement * (movement > _STROKE)
