@@ -29,6 +29,7 @@ _LEAST_BUDGET = 8  # crops of the sweeps in one step; with more than four player
 _VETTED_AT = 3  # readings after which a beat that was only heard is checked on the hands
 _TURNED, _GROWN = 0.8, 0.3  # radians and log size by which a hand outgrows its last crop
 _AT_REST = 0.2  # seconds after the last landing: the picture that is shown
+_OVER = 0.3  # seconds after the watch for a change, from which players do as they like
 _LOWERED = 1.5  # seconds after a beat by which its hands have been taken down
 
 # From the seated hands: None if it was no throw, or until when each slow pumper only paused.
@@ -46,11 +47,23 @@ class _Round:
     seating: Seating = field(default_factory=Seating)
     tracks: dict[str, Track] = field(default_factory=dict)  # each seat's now
     seated: dict[str, list[Track]] = field(default_factory=dict)  # and every one that it has had
+    undoubted: dict[str, Track] = field(default_factory=dict)  # throws that have been settled
     pauses: Mapping[str, float] = field(default_factory=dict)
 
     @property
     def whole(self) -> dict[str, Track]:
         return {player: track.joined(self.seated[player]) for player, track in self.tracks.items()}
+
+    def drop_late_doubts(self) -> None:
+        """Once a settled throw is over, hands that come and go cast no doubt on it."""
+        over, doubts = self.frames[-1].time > self.terms.end + _OVER, dict(self.seating.doubts)
+        for player in doubts.keys() & self.undoubted.keys():
+            track = self.undoubted[player]
+            if track is self.tracks.get(player) and (over or track.lost):
+                del doubts[player]
+            else:
+                del self.undoubted[player]
+        self.seating = replace(self.seating, doubts=doubts)
 
     def needs_no_more(self, track: Track) -> bool:
         """Whether the frames in which it was not read can be left so."""
@@ -140,6 +153,7 @@ class RoundReader:
         budget = max(_LEAST_BUDGET, 2 * len(in_play))
         read.seating = tracker.seat(frame, self.seats, in_play, read.throwing, budget)
         read.tracks = tracker.tracks(read.seating)
+        read.drop_late_doubts()
         unsure = [track for track in read.tracks.values() if not read.needs_no_more(track)]
         tracker.hands.fill_in(unsure, read.frames)
         read.seated |= {p: [*read.seated.get(p, ()), track] for p, track in read.tracks.items()}
@@ -157,6 +171,9 @@ class RoundReader:
     def _follow(self, read: _Round, verdict: Verdict, frame: Frame) -> None:
         # A hand that lay still may be the palm on which a late throw is about to land.
         closed = [t for player, t in read.tracks.items() if not verdict.throws[player].open]
+        if len(read.frames) >= _VETTED_AT:
+            plain = (p for p, throw in verdict.throws.items() if throw.figure and not throw.open)
+            read.undoubted |= {p: read.tracks[p] for p in plain if p not in read.seating.doubts}
         held = [t.number for t in closed if t.stroke > STROKE_MOTION and t.well_seen]
         read.throwing = replace(read.throwing, held=held)
         followed = self._worth_following(read.tracks, verdict, read.terms, frame)
