@@ -66,6 +66,7 @@ class BeatDetector:
         """
         round_reader, needed = self._round_reader, math.ceil(len(in_play) * _PUMPERS)
         check, faces = Pumping(round_reader.tracker.reader, round_reader.buffer), round_reader.heads
+        alone = needed == 1
         lanes = {player: self._lane(player, hands) for player in hands}
         own = {
             player: pump for player, lane in lanes.items() if (pump := self._pump_in(lane, beat))
@@ -75,7 +76,7 @@ class BeatDetector:
             return None  # most are still counting, and nobody has shown a figure
         for player, pump in own.items():
             if needed and pump.stayed:
-                needed -= check.threw(hands[player], pump, lanes[player], upright=player in faces)
+                needed -= check.threw(hands[player], pump, lanes[player], player in faces, alone)
             elif needed:
                 needed -= check.opened(hands[player], pump)
         if needed and len(hands) < len(in_play) and not self._ended:

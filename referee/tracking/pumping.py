@@ -25,13 +25,16 @@ class Pumping:
     def __init__(self, reader: Reader, buffer: FrameBuffer) -> None:
         self._reader, self._buffer = reader, buffer
 
-    def threw(self, hand: Hand, pump: Pump, lane: Box, upright: bool) -> bool:
+    def threw(self, hand: Hand, pump: Pump, lane: Box, upright: bool, alone: bool) -> bool:
         """Whether this hand was a fist that travelled, and is still where it landed.
 
-        Someone `upright` never ends a count of fists at the top of a stroke.
+        Someone `upright` never ends a count of fists at the top of a stroke. A hand that bears
+        the throw out `alone` is looked for harder in the strokes before.
         """
         top, before = self._seen(hand, pump.top, pump.previous)
         seen = [each for each in (top, before) if each]
+        if not seen and alone and self._waved(hand, pump, lane):
+            return False
         if not _pumped(hand, top, seen) and (seen or not hand.is_clear):
             # The fit may have clung to the palm that the fist lands on.
             top = self._passing_fist(hand, pump, lane)
@@ -54,6 +57,13 @@ class Pumping:
             return False
         top, before = self._seen(hand, pump.top, pump.previous)
         return _pumped(hand, top, [each for each in (top, before) if each])
+
+    def _waved(self, hand: Hand, pump: Pump, lane: Box) -> bool:
+        """Whether the count shows open hands in the lane, and no fist."""
+        times = pump.previous, pump.previous + pump.period / 4, pump.top - pump.period
+        found = [each for time in times for each in self._hands_in(lane, time)]
+        like = [each for each in found if 1 / RESIZED < each.palm / hand.palm < RESIZED]
+        return bool(like) and all(map(is_open, like))
 
     def _passing_fist(self, hand: Hand, pump: Pump, lane: Box) -> Hand | None:
         """A fist that was elsewhere in the lane at one of the last two tops, and is not now."""
@@ -80,12 +90,14 @@ class Pumping:
         return False
 
     def _fists_in(self, box: Box, time: float) -> Iterator[Hand]:
+        return (hand for hand in self._hands_in(box, time) if not is_open(hand))
+
+    def _hands_in(self, box: Box, time: float) -> Iterator[Hand]:
         frame = self._frame(time)
         if frame is None:
             return
         for palm in self._reader.palms(frame.image, box.crop(1.2))[:_PALMS_FITTED]:
-            hand = self._reader.confirm(frame.image, palm.crop)
-            if hand and not is_open(hand):
+            if hand := self._reader.confirm(frame.image, palm.crop):
                 yield hand
 
     def _frame(self, time: float) -> Frame | None:

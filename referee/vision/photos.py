@@ -6,11 +6,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from referee.rules.figures import Figure
 from referee.video.arrays import Image
 from referee.video.frames import denoised
 from referee.video.geometry import Box, Crop
 from referee.vision import bodies, finder
 from referee.vision.bodies import PALM_IN_FACES, Face
+from referee.vision.classifier import CLASSES
 from referee.vision.fits import LandmarkFit, fit_once
 from referee.vision.hand import LIKELY, PLAINLY_PRESENT, STEADY, Hand, best_of_each, read_hand
 from referee.vision.networks import Networks
@@ -20,6 +22,8 @@ _VARIATIONS = ((1.1, 0.2, True), (1.3, -0.2, False), (0.92, -0.25, True), (1.45,
 _BEYOND_DOUBT = 0.97  # odds on which three fits must agree for the rest to be spared
 _ENOUGH_STAGES = 3  # after which any hand will do
 _FACE = 0.45  # score: low, since a hand may cover half of it
+_NO_FIST = 0.65  # score: below this, a face on a fist is the fist itself
+_WELL_FITTED = 0.8  # mean presence, below which a better fit is looked for
 _RAISED = Box(-3.2, -2.1, 6.4, 4.6)  # face widths from a face, in which a hand is held up
 _POSED = 0.78, 0.5  # presence, first and mean, that will do where the pose network sees a hand too
 _WHOLE = 0.7  # of a hand's palm: a smaller fit is to a part of it
@@ -35,6 +39,8 @@ def hands_in(networks: Networks, picture: Image) -> list[Hand]:
     hands = _search(networks, picture, faces)
     if not any(hand.is_clear for hand in hands) and (smooth := denoised(picture)) is not picture:
         hands = _search(networks, smooth, faces) or hands
+    fists = [hand.box for hand in hands if np.argmax(hand.odds) == CLASSES.index(Figure.ROCK)]
+    faces = [f for f in faces if f.score > _NO_FIST or not any(b.holds(*f.centre) for b in fists)]
     hands = [hand.resting(_AT_REST * _rests(hand, faces)) for hand in hands]
     return sorted(hands, key=lambda hand: -hand.box.width * hand.box.height)
 
@@ -52,7 +58,9 @@ def _search(networks: Networks, picture: Image, faces: Sequence[Face]) -> list[H
                 if (more := next(searches, None)) is None:
                     break
                 hands += more
-        if any(max(hand.odds) >= LIKELY for hand in hands) or (hands and stage >= _ENOUGH_STAGES):
+        if any(max(h.odds) >= LIKELY and h.presence > _WELL_FITTED for h in hands) or (
+            hands and stage >= _ENOUGH_STAGES
+        ):
             break
     return [_pooled(best, hands) for best in best_of_each(hands)]
 
