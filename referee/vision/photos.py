@@ -23,7 +23,7 @@ _BEYOND_DOUBT = 0.97  # odds on which three fits must agree for the rest to be s
 _ENOUGH_STAGES = 3  # after which any hand will do
 _FACE = 0.45  # score: low, since a hand may cover half of it
 _NO_FIST = 0.65  # score: below this, a face on a fist is the fist itself
-_WELL_FITTED = 0.8  # mean presence, below which a better fit is looked for
+_WELL_FITTED = 0.8  # mean presence, for a find that no face vouches for
 _RAISED = Box(-3.2, -2.1, 6.4, 4.6)  # face widths from a face, in which a hand is held up
 _POSED = 0.78, 0.5  # presence, first and mean, that will do where the pose network sees a hand too
 _WHOLE = 0.7  # of a hand's palm: a smaller fit is to a part of it
@@ -48,7 +48,7 @@ def hands_in(networks: Networks, picture: Image) -> list[Hand]:
 def _search(networks: Networks, picture: Image, faces: Sequence[Face]) -> list[Hand]:
     hands: list[Hand] = []
     for stage, found in enumerate(finder.attempts(networks, picture)):
-        hands += filter(None, (_studied(networks, picture, seen, STEADY) for seen in found))
+        hands += filter(None, (_studied(networks, picture, seen, _WELL_FITTED) for seen in found))
         for face in faces if stage == 0 else ():
             searches, raised = (
                 _near(networks, picture, face, faces),
@@ -58,9 +58,7 @@ def _search(networks: Networks, picture: Image, faces: Sequence[Face]) -> list[H
                 if (more := next(searches, None)) is None:
                     break
                 hands += more
-        if any(max(h.odds) >= LIKELY and h.presence > _WELL_FITTED for h in hands) or (
-            hands and stage >= _ENOUGH_STAGES
-        ):
+        if any(max(hand.odds) >= LIKELY for hand in hands) or (hands and stage >= _ENOUGH_STAGES):
             break
     return [_pooled(best, hands) for best in best_of_each(hands)]
 
