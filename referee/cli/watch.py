@@ -34,10 +34,8 @@ EXAMPLES = """
 _BEFORE = 0.6  # seconds before a known beat that hold its last stroke
 _LANDING = 0.15, 0.6  # seconds before and after it in which every frame is needed, for timing
 _SMALL = 1280 * 720  # pixels; above that, unpacking takes longer than reading hands
-_SMOOTH, _THINNED = (
-    28,
-    0.045,
-)  # frames a second, and seconds between those that are left: 15 or more
+_SMOOTH = 28  # frames a second, from which some can be left out
+_THINNED = 0.045  # seconds between those that are kept, which leaves 15 a second or more
 _READ_AHEAD = 12, 2  # frames; with known beats, few: which are wanted depends on the verdict
 _CALL_SHOWN = 1.5  # seconds, in an annotated video
 

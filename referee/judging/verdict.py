@@ -13,7 +13,7 @@ from referee.rules.figures import Figure
 _PATIENCE = 1.0  # seconds past the limit for which a hand is still `late`, and not `missing`
 _UNSURE_PATIENCE = 0.4  # seconds past its deadline for which a still, unclear hand is read on
 SLACK = 0.02  # seconds by which a frame may come before the moment that it stands for
-_PAUSES = 0.42  # of a stroke
+_PAUSES = 0.42  # of a stroke: a count rests for up to 0.3 of it, and takes a while to rise
 _SLOW = 0.7  # seconds a stroke, from which a rise is as gentle as a rebound
 _NEXT_LANDING = 0.2  # seconds after the next stroke is due, by which its figure has been read
 _LOWERING = 0.15  # seconds past the deadline after which a fist that leaves is just being lowered
@@ -94,16 +94,13 @@ def _throw(held: Sequence[Hold], terms: Terms, deadline: float, now: float) -> T
             return Throw(formed[0].figure, formed[0].moment, FaultKind.LATE)
         return Throw(None, hold.moment, FaultKind.UNREADABLE, now < deadline + _UNSURE_PATIENCE)
     throw = Throw(hold.figure, hold.moment)
-    # A fist that moves off this soon may only have paused on its way to a late throw.
     left = hold.readings[-1].time
     if hold.figure is Figure.ROCK and (pumped_on := _pumped_on(hold, later, settled, terms, now)):
         return pumped_on
     seen_out = left >= deadline + terms.watch - SLACK
-    if (
-        hold.figure is Figure.ROCK
-        and left < min(now, deadline + _LOWERING)
-        and (later or not seen_out)
-    ):
+    # A fist that moves off this soon may only have paused on its way to a late throw.
+    moved_off = left < min(now, deadline + _LOWERING) and (later or not seen_out)
+    if hold.figure is Figure.ROCK and moved_off:
         in_place = later and later[0].in_place_of(hold)
         thrown = [h for h in later if h in settled and h.figure not in (None, Figure.ROCK)]
         if thrown and not in_place:

@@ -19,7 +19,7 @@ _PUMPERS = 1 / 3  # of the players must pump; the others may just show their fig
 _IN_STEP = 0.3  # seconds from the group's beat
 _LOOK_ON = 0.3  # seconds after a landing, before which no pump is due
 _RESTS = 0.55  # seconds for which even the slowest count does not leave a fist where it landed
-_SAME_BEAT = 0.15  # seconds
+_SAME_BEAT = 0.15  # seconds within which two landings are one
 
 
 class BeatDetector:
@@ -30,7 +30,7 @@ class BeatDetector:
         self._ended = False  # whether the source has
         self.pumping = False  # whether a throw may be coming, for which to keep the machine free
         self.arrivals = Arrivals()
-        self.unconfirmed = 0  # rhythms in which no fist was found
+        self.unconfirmed = 0  # rhythms after which no hand was found
 
     def skip(self, until: float) -> None:
         """No stroke up to this moment belongs to the next count."""

@@ -18,14 +18,12 @@ _GROWTH = 0.25  # the usual change in a face's log size between looks
 _SAME_CLOTHES, _OTHER_CLOTHES = 0.15, 0.48  # distances; midway, one pair in ten is mistaken
 _FADE = 0.3  # the weight of one look in what is known of someone's clothes
 _IN_THE_WAY, _CROSSING = 2.0, 0.7  # face widths within which another hides their chest, and face
-_OVERLAP, _BORROWED = (
-    1.5,
-    1.0,
-)  # face widths within which chests overlap; unlike clothes then cost so
+_OVERLAP = 1.5  # face widths within which two chests overlap
 _STOPPED = 1.2  # face widths of error that it counts for
 _ARM = 1.6, 4.5  # face widths, sideways and down, from a face to where a bare arm was seen
 # Costs. Either the place or the clothes may be wrong for a match to be made, but not both.
 _MATCH, _ELSEWHERE, _UNLIKE, _UNKNOWN, _HIDDEN = 6.0, 4.0, 4.5, 2.1, 2.0
+_BORROWED = 1.0  # in place of _UNLIKE, where the clothes seen may be those of another
 # By how much a hypothesis may trail the best: to cast doubt on it, and to be followed at all.
 _TIED, _POSSIBLE = 1.5, 4.0
 _HYPOTHESES = 8

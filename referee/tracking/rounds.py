@@ -120,13 +120,10 @@ class RoundReader:
             self._read(read, frame)
             verdict, frame = self._go_on(read)
             if vet and (len(read.frames) == _VETTED_AT or not frame):
-                pauses, vet = (
-                    vet({player: track.hand for player, track in read.tracks.items()}),
-                    None,
-                )
+                pauses = vet({player: track.hand for player, track in read.tracks.items()})
                 if pauses is None:
                     return None
-                read.pauses = pauses
+                read.pauses, vet = pauses, None
                 verdict, frame = self._go_on(read)
             if frame is None:
                 return self._conclude(read) if len(read.frames) > 1 else None
@@ -138,10 +135,9 @@ class RoundReader:
         """The verdict so far, and the next frame to read if it needs one."""
         last = read.frames[-1]
         verdict = judge(self._traces(read), read.terms, last.time)
-        final = last.time >= verdict.due - SLACK
-        return verdict, None if final else self.buffer.at(
-            self._next_moment(last, verdict, read.terms)
-        )
+        if last.time >= verdict.due - SLACK:
+            return verdict, None
+        return verdict, self.buffer.at(self._next_moment(last, verdict, read.terms))
 
     def _read(self, read: _Round, frame: Frame) -> None:
         tracker, in_play = self.tracker, read.in_play
