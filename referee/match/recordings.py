@@ -1,6 +1,6 @@
 """Takes a referee through a recording, where nobody has to be waited for."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -58,11 +58,18 @@ def shown_together(
 ) -> list[float]:
     """The moments at which a round would be scored, and half the hands have only just arrived."""
     found: list[float] = []
+    last: Mapping[str, Figure | None] = {}
     for moment in moments:
         if found and moment < found[-1] + _APART:
             continue
         judged = round_reader.judge(replace(terms, beat=moment), round_reader.players)
-        if judged and not judged.faults and 2 * len(judged.moments) >= len(round_reader.players):
+        if judged is None or judged.faults:
+            continue
+        # Fingers that open in place make no stroke, and so have no moment.
+        opened = {player for player, hand in round_reader.seating.hands.items() if hand.changed}
+        fresh = {*judged.moments, *(opened if judged.throws != last else ())}
+        if 2 * len(fresh) >= len(round_reader.players):
+            last = judged.throws
             between = any(abs(moment - time) < _GETTING_READY for time in (*found, *_times(match)))
             found += [moment] * (not between or set(judged.throws.values()) != {Figure.ROCK})
     return found

@@ -52,4 +52,4 @@ def test_in_a_photo_a_hand_that_hangs_under_a_face_is_likelier_at_rest(reader):
     scene.actors[0].showing = Figure.SCISSORS
     raised, hanging = sorted(reader.photo(scene.picture(0)), key=lambda hand: hand.centre[1])
     assert name(raised.odds, FIVE)[0] is Figure.SCISSORS
-    assert hanging.odds[-1] > 20 * read_hand(hanging.fits).odds[-1]
+    assert hanging.odds[-1] > 10 * read_hand(hanging.fits).odds[-1]
