@@ -43,6 +43,7 @@ class Terms:
     limit: float
     watch: float  # seconds after the deadline for which a change is looked out for
     tempo: float = USUAL_TEMPO  # seconds a stroke
+    counted: bool = True  # whether the referee counted, so that `tempo` is more than a guess
 
     @property
     def end(self) -> float:
@@ -95,44 +96,54 @@ def _throw(held: Sequence[Hold], terms: Terms, deadline: float, now: float) -> T
         return Throw(None, hold.moment, FaultKind.UNREADABLE, now < deadline + _UNSURE_PATIENCE)
     throw = Throw(hold.figure, hold.moment)
     left = hold.readings[-1].time
-    if hold.figure is Figure.ROCK and (pumped_on := _pumped_on(hold, later, settled, terms, now)):
-        return pumped_on
     seen_out = left >= deadline + terms.watch - SLACK
-    # A fist that moves off this soon may only have paused on its way to a late throw.
-    moved_off = left < min(now, deadline + _LOWERING) and (later or not seen_out)
-    if hold.figure is Figure.ROCK and moved_off:
-        in_place = later and later[0].in_place_of(hold)
-        thrown = [h for h in later if h in settled and h.figure not in (None, Figure.ROCK)]
-        if thrown and not in_place:
-            return Throw(thrown[0].figure, thrown[0].moment, FaultKind.LATE)
-        if not in_place:
-            return replace(throw, open=now < left + _UNSURE_PATIENCE)
+    if hold.figure is Figure.ROCK:
+        moved_off = left < min(now, deadline + _LOWERING) and (bool(later) or not seen_out)
+        if paused := _paused(hold, later, settled, terms, now, moved_off):
+            return paused
     afterwards = later and later[0].readings[0].time > deadline + terms.watch + _LOWERING
     if seen_out or afterwards:  # it stands, however long others are waited for
         return throw
     return _after_settling(throw, hold, later, terms.beat, now)
 
 
-def _pumped_on(
-    fist: Hold, later: Sequence[Hold], settled: Sequence[Hold], terms: Terms, now: float
+def _paused(
+    fist: Hold,
+    later: Sequence[Hold],
+    settled: Sequence[Hold],
+    terms: Terms,
+    now: float,
+    moved_off: bool,
 ) -> Throw | None:
-    """A slow, shallow stroke looks like a rebound, so wait for where the next one would land."""
-    rhythm, beat = fist.paused_until, terms.beat
-    if rhythm is not None and rhythm < beat + terms.pause:  # their own strokes have ended
-        return None
-    stroke = terms.tempo if rhythm is None else (rhythm - beat) / TO_THE_TOP
-    gentle = fist.drifted and (rhythm is not None or stroke >= _SLOW)
-    risen = any(hold.rose and hold.figure is Figure.ROCK for hold in later)
-    if not (gentle or risen or fist.set_off(beat + terms.pause, beat + TO_THE_TOP * stroke)):
-        return None
-    until = beat + _NEXT_LANDING + (max(stroke, SLOWEST) if risen or rhythm else stroke)
-    for hold in later:
-        in_time, figure = hold.readings[0].time < until, hold.figure not in (None, Figure.ROCK)
-        if in_time and figure and hold.lands_with(fist):
+    """A fist may only be pausing on its way to a late throw. None if there is no sign of that."""
+    thrown = [hold for hold in later if hold.figure not in (None, Figure.ROCK)]
+    until = _next_landing(fist, later, terms)
+    for hold in thrown:
+        if hold.readings[0].time < until and hold.lands_with(fist):
             if hold in settled:
                 return Throw(hold.figure, hold.moment, FaultKind.LATE)
             until += _NEXT_LANDING
-    return Throw(Figure.ROCK, fist.moment, open=True) if now < until else None
+    if now >= until:
+        if not moved_off or (later and later[0].in_place_of(fist)):
+            return None
+        if late := next((hold for hold in thrown if hold in settled), None):
+            return Throw(late.figure, late.moment, FaultKind.LATE)
+        until = fist.readings[-1].time + _UNSURE_PATIENCE
+    return Throw(Figure.ROCK, fist.moment, open=now < until)
+
+
+def _next_landing(fist: Hold, later: Sequence[Hold], terms: Terms) -> float:
+    """By when its next stroke would have been read: a slow, shallow one looks like a rebound."""
+    rhythm, beat = fist.paused_until, terms.beat
+    if rhythm is not None and rhythm < beat + terms.pause:  # their own strokes have ended
+        return -math.inf
+    told = terms.tempo if terms.counted else SLOWEST
+    stroke = told if rhythm is None else (rhythm - beat) / TO_THE_TOP
+    gentle = fist.drifted and (rhythm is not None or stroke >= _SLOW)
+    risen = any(hold.rose and hold.figure is Figure.ROCK for hold in later)
+    if not (gentle or risen or fist.set_off(beat + terms.pause, beat + TO_THE_TOP * stroke)):
+        return -math.inf
+    return beat + _NEXT_LANDING + (max(stroke, SLOWEST) if risen or rhythm else stroke)
 
 
 def _after_settling(

@@ -147,7 +147,7 @@ class Referee:
     ) -> Round | None:
         """Judge the throw on a known beat. `seen` is when the camera saw it, if that is known."""
         seen = beat + self._delay.seconds if seen is None else seen
-        judged = self.round_reader.judge(self.terms(seen), self.humans)
+        judged = self.round_reader.judge(self.terms(seen, locked is not None), self.humans)
         if judged is None:
             return None
         self._delay = self._delay.after(beat, judged.moments.values())
@@ -262,10 +262,15 @@ class Referee:
         self.now = max(frame.time, self.now)
         return frame
 
-    def terms(self, beat: float) -> Terms:
+    def terms(self, beat: float, counted: bool = False) -> Terms:
         options = self._options
         return Terms(
-            beat, self.match.game.figures, options.strictness.limit, options.watch, options.tempo
+            beat,
+            self.match.game.figures,
+            options.strictness.limit,
+            options.watch,
+            options.tempo,
+            counted,
         )
 
     def _round_on_own_beat(self, beat: float, locked: Mapping[str, Figure]) -> Round | None:

@@ -71,9 +71,9 @@ class BeatDetector:
         own = {
             player: pump for player, lane in lanes.items() if (pump := self._pump_in(lane, beat))
         }
-        counting = sum(pump.rose - pump.stayed for pump in own.values()) > 0
-        if counting and not any(is_open(hands[player]) for player in own):
-            return None  # most are still counting, and nobody has shown a figure
+        rose, stayed = sum(p.rose for p in own.values()), sum(p.stayed for p in own.values())
+        if rose >= max(stayed, 1) and not any(is_open(hands[player]) for player in own):
+            return None  # half are still counting, and nobody has shown a figure
         for player, pump in own.items():
             if needed and pump.stayed:
                 needed -= check.threw(hands[player], pump, lanes[player], player in faces, alone)

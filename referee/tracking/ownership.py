@@ -77,8 +77,10 @@ class Ownership:
         instead = other.get(claimant)
         if taker is not None:
             return Doubt.NEIGHBOURS if taker in players else Doubt.WHOSE
-        if trespass[chosen] or (instead is not None and trespass[instead]):
-            return Doubt.WHOSE
+        for held in (chosen, instead):
+            if held is not None and trespass[held]:
+                neighbours = any(not self._trespass[player][held] for player in players)
+                return Doubt.NEIGHBOURS if neighbours else Doubt.WHOSE
         if instead is None:
             return Doubt.RESTING
         # A hand that has gone, and one that has come, are most likely one hand on its way.

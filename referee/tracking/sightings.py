@@ -8,7 +8,7 @@ import numpy as np
 
 from referee.tracking.people import Clothes, Person, Sighting
 from referee.video import motion
-from referee.video.arrays import Floats, Image
+from referee.video.arrays import DARKEST, Floats, Image
 from referee.video.frames import Frame, small_grey
 from referee.video.geometry import Box, Crop
 from referee.vision.bodies import Face
@@ -21,7 +21,6 @@ _KNOWN, _NEW, _ON_A_CHEST = 0.5, 0.65, 0.2
 _SAME_FACE = 0.6  # face widths
 _CHEST, _BODY = Box(-0.8, 1.1, 1.6, 1.6), Box(-1.3, 0.7, 2.6, 3.3)  # face widths from a face
 _STILL, _REFRESH = 8.0, 1.0  # grey levels by which a still face changes, and seconds it is trusted
-_DARKEST = 24.0  # grey levels added before logs are taken, so that black is not all noise
 _THUMBNAIL = 48, 27
 _REDRAWN, _CUT = 0.2, 0.45  # a change in log level, and the share of a picture that makes a cut
 
@@ -36,7 +35,7 @@ class PeopleDetector:
 
     def watch_scene(self, frame: Frame) -> None:
         scene = cv2.resize(frame.image[::8, ::8], _THUMBNAIL, interpolation=cv2.INTER_AREA)
-        levels = np.log(scene.reshape(-1, 3) + _DARKEST)
+        levels = np.log(scene.reshape(-1, 3) + DARKEST)
         first, last = self._scenes or (levels, levels)
         self._light = self._light + np.median(levels - last, axis=0)
         self._scenes, self._jumped = [first, levels], self._jumped or _differ(last, levels)
@@ -93,7 +92,7 @@ class PeopleDetector:
         if shown.width * shown.height < chest.width * chest.height / 4:
             return None
         pixels = motion.sampled(image, shown).reshape(-1, 3)
-        blue, green, red = (np.log(pixels + _DARKEST) - self._light).T
+        blue, green, red = (np.log(pixels + DARKEST) - self._light).T
         # Shade changes a colour's level far more than its hue, so the hue counts double.
         channels = (blue + green + red) / 3, 2 * (red - green), 2 * (blue - green)
         return tuple(float(np.median(channel)) for channel in channels)

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from referee.video.arrays import Floats
+from referee.video.arrays import DARKEST, Floats
 from referee.video.buffer import BufferedFrame
 from referee.video.frames import shrunk
 from referee.video.geometry import Box
@@ -20,7 +20,6 @@ Swing = list[tuple[float, float, float]]  # time, place along the swing, and cha
 _PIXELS = 160 * 90  # the smallest readable hand is still four of these long
 _CLOSEST = 0.05  # seconds between samples: the briskest stroke still gets five
 _CELLS = 6  # a side of a part: coarse, so that strokes need not land in one spot
-_DARKEST = 24.0  # grey levels added before logs are taken, so that black is not all noise
 _MIDDLE = 4.7  # the log level of mid-grey, taken off so that sums stay precise
 _LAGS = 0.25, 0.45  # seconds over which change is taken: half of a brisk stroke, and of a slow one
 _FADING = 1.5  # seconds in which a change's say falls to a third
@@ -45,7 +44,7 @@ class Swings:
         """`interval` is the seconds between the source's true frames."""
         if self._times and max(buffered.time - self._times[-1], interval) < _CLOSEST:
             return
-        levels = np.log(shrunk(buffered.grey, _PIXELS) + np.float32(_DARKEST))
+        levels = np.log(shrunk(buffered.grey, _PIXELS) + np.float32(DARKEST))
         kept = self._times, self._sums, self._cells, self._steps
         if self._last is None or self._last.shape != levels.shape:
             for each in kept:

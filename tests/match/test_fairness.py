@@ -86,6 +86,14 @@ def test_live_a_player_who_is_a_whole_stroke_behind_has_not_thrown_rock(
     assert list(faults(one_round(reader, scene, tempo=tempo))) == ["Player 1"]
 
 
+@pytest.mark.parametrize("depth", [0.75, 1.1])
+def test_on_a_given_beat_a_slow_pumper_who_is_a_stroke_behind_has_not_thrown_rock(reader, depth):
+    style = {"depth": depth, "pause": 0.12}
+    scene = scripted({BEAT: "paper scissors"}, (960, 540), 1.1, style=style)
+    alter(scene.actors[0], 1.1)
+    assert faults(one_round(reader, scene)) == {"Player 1": "late"}
+
+
 def test_eight_in_a_wide_shot_with_idle_hands(reader):
     thrown = "rock paper scissors spock lizard paper rock scissors"
     scene = scripted({BEAT: thrown}, (1920, 1080), palm=37, idle_hands=True)

@@ -286,3 +286,12 @@ def test_everyone_gets_their_own_throw_in_whatever_order_things_are_found(styles
     places = [600 + gap * n for n in range(len(styles))]
     seated = played(places, styles, order=lambda items: rng.sample(items, len(items)))
     assert seated == {"ABCD"[n]: figure for n, (style, figure, _) in enumerate(styles) if style}
+
+
+def test_with_no_onlooker_a_hand_before_a_neighbour_is_not_blamed_on_one():
+    faces = [face(x) for x in (600, 900, 1200)]
+    for x in range(640, 1160, 20):
+        room = Room()
+        room.seat(faces, [thrown(at, "paper") for at in (600, 900, 1200)])
+        hands = [thrown(560, "rock"), thrown(x, "lizard", right=0.05), thrown(1240, "spock")]
+        assert "WHOSE" not in room.seat(faces, hands).values()
