@@ -21,10 +21,17 @@ from benchmarks.report import table
 from benchmarks.tables import marks
 from benchmarks.tiles import GRIDS, Clip, Tile, beats, deal, load_clips, table_frames
 from referee import Match
+from referee.channel import ViewChannel
 from referee.cli.kiosk import error_log
-from referee.match.loop import Options, Referee
-from referee.match.stage import MatchView, Phase, Stage
+from referee.judging.countdown import USUAL_TEMPO, Countdown
 from referee.screen.window import Display, Window
+from referee.session.clock import FrameClock
+from referee.session.driver import Driver
+from referee.session.log import MatchLog
+from referee.session.match import MatchSession
+from referee.session.policy import Policy
+from referee.session.reading import CameraRounds
+from referee.session.states import Counting
 from referee.store.history import History
 from referee.synthetic.scene import Scene
 from referee.tracking.layouts import Layout
@@ -34,6 +41,7 @@ from referee.tracking.tracker import Tracker
 from referee.video.buffer import LiveBuffer
 from referee.video.files import paced
 from referee.video.frames import Frame
+from referee.views import MatchView, Phase
 from referee.vision.reader import Reader
 
 _ROUNDS, _SCATTER = 20, 0.04  # the second is in seconds
@@ -53,29 +61,32 @@ def match_row(reader: Reader, clips: list[Clip], players: int) -> tuple[object, 
     dealt, match = _same_people(clips, players), Match("ahyoheek", players, target=999)
     for tiles in dealt:  # decodes the clips before the clock starts
         next(table_frames([tiles], (1280, 720)))
-    buffer, stage = LiveBuffer(paced(table_frames(dealt, (1280, 720)))), Stage(watched=True)
-    seats = RoundReader(
-        Tracker(reader, buffer), seats_for(Layout("grid", *GRIDS[players]), match.players)
-    )
-    referee, window = Referee(match, seats, stage, Options(), []), Window(Display())
+    buffer, channel = LiveBuffer(paced(table_frames(dealt, (1280, 720)))), ViewChannel(watched=True)
+    seats, clock = seats_for(Layout("grid", *GRIDS[players]), match.players), FrameClock(buffer)
+    rounds = CameraRounds(RoundReader(Tracker(reader, buffer), seats), footage=True)
+    session = MatchSession(MatchLog(match), rounds, clock, Policy(watched=True))
+    driver, window = Driver(session, clock, channel), Window(Display())
     drawn, called = [], {}
 
     def on_drawn(view: object) -> None:
         drawn.append(time.perf_counter())
         if isinstance(view, MatchView) and view.phase is Phase.RESULT:
-            called.setdefault(view.last.time, buffer.now())
+            called.setdefault(view.round.played.time, buffer.now())
 
     def job() -> None:
         for beat in beats(_ROUNDS):
-            referee.rest(beat - 2)
-            seats.glance(referee.tick(), match.players)  # as before every countdown
-            referee.rest(beat - 0.1)
-            referee.round_at(beat)
-        referee.rest(referee.now + 0.3)
+            rounds.glance(clock.frame_at(beat - 2), match.players)  # as before every countdown
+            # The clips set the beat, so each countdown is put in place to end on it.
+            countdown = Countdown(beat - 4 * USUAL_TEMPO, USUAL_TEMPO, match.game.chant)
+            session.state, count = Counting(countdown), len(match.rounds)
+            while isinstance(session.state, Counting):
+                driver.step()
+            if len(match.rounds) > count:
+                driver.step()
+        clock.frame_in(0.3)
 
     window.on_drawn = on_drawn
-    referee.begin()
-    window.run(stage, buffer, job)
+    window.run(channel, buffer, job)
     window.close()
     waits, gaps = [at - beat for beat, at in called.items()], np.diff(drawn[5:])
     counts = marks(dealt, match.record()["rounds"])
@@ -99,7 +110,7 @@ def idle_share(reader: Reader) -> float:
     party, window = Party([]), Window(Display((1920, 1080)))
     with tempfile.TemporaryDirectory() as work, closing(History(Path(work), print)) as history:
         kiosk, start = party.kiosk(reader, buffer, Path(work), history), time.process_time()
-        window.run(party.stage, buffer, kiosk.run, error_log(Path(work)))
+        window.run(party.channel, buffer, kiosk.run, error_log(Path(work)))
     return (time.process_time() - start) / _IDLE_SECONDS
 
 

@@ -6,15 +6,17 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
+from referee.channel import ViewChannel
 from referee.cli.kiosk import error_log
 from referee.cli.seating import round_reader_for
-from referee.kiosk.machine import Kiosk
-from referee.kiosk.view import KioskView, State
-from referee.match.events import Event
-from referee.match.loop import Options
-from referee.match.stage import Stage
+from referee.rules.catalogue import find_game
 from referee.rules.computer import COMPUTER
+from referee.rules.events import Event
 from referee.rules.figures import THREE, Figure
+from referee.session.clock import FrameClock
+from referee.session.kiosk.machine import Kiosk
+from referee.session.policy import Policy
+from referee.session.sessions import Sessions
 from referee.store.history import History
 from referee.store.settings import Settings
 from referee.synthetic.cast import Cast
@@ -22,6 +24,7 @@ from referee.synthetic.scene import Scene
 from referee.tracking.tracker import Tracker
 from referee.video.buffer import FrameBuffer
 from referee.video.frames import Frame
+from referee.views import KioskState, KioskView
 from referee.vision.reader import Reader
 
 
@@ -32,10 +35,10 @@ class Party:
         self, groups: Sequence[int], seed: int = 0, fps: float = 30, walk_off: float = 0.0
     ) -> None:
         """`walk_off` is the chance after each round that someone leaves."""
-        self.stage = Stage()
+        self.channel = ViewChannel()
         self.tally = Counter[str]()
-        self.states: list[State] = []
-        self.picks: dict[State, Figure] = {}  # what to hold on a screen, in place of a whim
+        self.states: list[KioskState] = []
+        self.picks: dict[KioskState, Figure] = {}  # what to hold on a screen, in place of a whim
         self.longest_wait = 0.0  # seconds for which the screen did not move on
         self._groups, self._fps, self._walk_off = groups, fps, walk_off
         self._rng, self._seed = random.Random(seed), seed
@@ -46,8 +49,10 @@ class Party:
     def kiosk(self, reader: Reader, buffer: FrameBuffer, folder: Path, history: History) -> Kiosk:
         tracker = Tracker(reader, buffer)
         round_readers = partial(round_reader_for, tracker, folder=folder)
-        setup = history, Settings(patience=5), Options(seed=self._seed), round_readers, [self.hear]
-        return Kiosk(self.stage, tracker, *setup, error_log(folder))
+        policy = Policy(seed=self._seed, watched=self.channel.watched)
+        sessions = Sessions(FrameClock(buffer), self.channel, policy, [self.hear])
+        settings = Settings(patience=5)
+        return Kiosk(sessions, tracker, history, settings, round_readers, error_log(folder))
 
     def frames(self) -> Iterator[Frame]:
         for size in self._groups:
@@ -55,7 +60,9 @@ class Party:
             yield from self._empty_room()
             for actor in self.scene.actors:
                 actor.present, actor.showing = True, Figure.PAPER
-            while not (self._served and self.states[-1] in (State.ATTRACT, State.GOODBYE)):
+            while not (
+                self._served and self.states[-1] in (KioskState.ATTRACT, KioskState.GOODBYE)
+            ):
                 yield self._frame()
         yield from self._empty_room()
 
@@ -65,7 +72,7 @@ class Party:
             people = [player for player in event.data["players"] if player != COMPUTER]
             here = [actor for actor in self.scene.actors if actor.present]
             self.tally["miscounted"] += len(people) != len(here)
-            figures, seed = self.stage.view.game.figures, self._rng.randrange(10**6)
+            figures, seed = find_game(event.data["game"]).figures, self._rng.randrange(10**6)
             self._cast = Cast(dict(zip(people, here, strict=False)), figures, seed)
         self._cast(event)
         if event.kind == "end":
@@ -86,15 +93,15 @@ class Party:
         for actor in self.scene.actors:
             actor.present = False
         start = self.now
-        while self.now < start + 1 or self.states[-1:] != [State.ATTRACT]:
+        while self.now < start + 1 or self.states[-1:] != [KioskState.ATTRACT]:
             yield self._frame()
 
     def _frame(self) -> Frame:
-        view, self.now = self.stage.view, self.now + 1 / self._fps
+        view, self.now = self.channel.view, self.now + 1 / self._fps
         if isinstance(view, KioskView) and self.states[-1:] != [view.state]:
             self.states, self._changed = [*self.states[-200:], view.state], self.now
             self._answer(view)
-        elif isinstance(view, KioskView) and view.state in (State.JOIN, State.LESSON):
+        elif isinstance(view, KioskView) and view.state in (KioskState.JOIN, KioskState.LESSON):
             self._answer(view)
         self.longest_wait = max(self.longest_wait, self.now - self._changed)
         return Frame(self.now, self.scene.picture(self.now))
@@ -102,10 +109,10 @@ class Party:
     def _answer(self, view: KioskView) -> None:
         figure = self._rng.choice(view.choices).figure if view.choices else Figure.PAPER
         here = [actor for actor in self.scene.actors if actor.present]
-        if view.state is State.JOIN:
+        if view.state is KioskState.JOIN:
             joined = sum(bool(marker.name) for marker in view.markers) == len(here)
-            figure = self.picks.get(State.JOIN, Figure.ROCK) if joined else Figure.PAPER
-        elif view.state is State.LENGTH:
+            figure = self.picks.get(KioskState.JOIN, Figure.ROCK) if joined else Figure.PAPER
+        elif view.state is KioskState.LENGTH:
             figure = view.choices[0].figure
         else:
             figure = self.picks.get(view.state, figure)

@@ -14,7 +14,7 @@ os.environ.update(OPENBLAS_NUM_THREADS="1", OPENCV_FOR_THREADS_NUM="1")  # as th
 
 from benchmarks.party import Party
 from benchmarks.report import table
-from referee.match.stage import Closed
+from referee.channel import Closed
 from referee.screen.scenes import rendered
 from referee.store.history import History
 from referee.video.buffer import FrameBuffer
@@ -38,7 +38,7 @@ def main() -> None:
 
     def watch(frame: Frame) -> None:
         if round(frame.time * _FPS) % _FPS == 0:
-            rendered(party.stage.view, frame, (1280, 720))
+            rendered(party.channel.view, frame, (1280, 720))
         tally = party.tally
         rounds = tally["scored"] + tally["void"]
         if rounds >= (len(rows) + 1) * wanted / 5:
@@ -47,7 +47,7 @@ def main() -> None:
             )
             print(rows[-1], file=sys.stderr)
         if rounds >= wanted:
-            party.stage.closing.set()
+            party.channel.closing.set()
 
     with tempfile.TemporaryDirectory() as work, Reader() as reader:
         buffer = FrameBuffer(party.frames())

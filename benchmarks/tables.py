@@ -17,8 +17,8 @@ from pathlib import Path
 import referee
 from benchmarks.report import table
 from benchmarks.tiles import GRIDS, Clip, Tile, beats, deal, load_clips, table_frames
-from referee.video.files import VideoWriter
 from referee.video.frames import Frame
+from referee.video.writing import VideoWriter
 
 SIZES = {"1080p": (1920, 1080), "720p": (1280, 720)}
 Rounds = Sequence[Sequence[Tile]]

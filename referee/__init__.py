@@ -6,12 +6,12 @@ submodule is private.
 
 from referee.api import SeenHand, classify, watch
 from referee.errors import InputError, RefereeError
-from referee.judging.faults import Fault
-from referee.match.events import Event
-from referee.match.record import Match, Round
 from referee.rules.catalogue import register_game
+from referee.rules.events import Event
+from referee.rules.faults import Fault
 from referee.rules.figures import Figure
 from referee.rules.game import Game, Outcome, Standing
+from referee.rules.record import Match, Round
 
 __all__ = [
     "Event",

@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 import os
+import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from referee import limits
 from referee.errors import InputError
-from referee.judging.faults import STRICTNESS
 from referee.judging.naming import name
-from referee.match.events import Event
-from referee.match.record import Match
+from referee.judging.strictness import STRICTNESS
 from referee.rules.catalogue import checked_names
+from referee.rules.events import Event
 from referee.rules.figures import FIVE, THREE, Figure
+from referee.rules.record import Match
 
 if TYPE_CHECKING:
     from referee.video.arrays import Image
@@ -81,10 +82,16 @@ def watch(
 
     `frames` is a video's path, or any iterable of arrays (blue, green, red) that are `fps` to a
     second, or of (seconds, array) pairs. Without `beats`, the players' own beat is followed.
+    Beats less than half a second apart are one round, with a warning.
     """
-    from referee.match.loop import WATCH_RECORDING, Options, Referee
-    from referee.match.recordings import rounds
-    from referee.match.stage import Stage
+    from referee.channel import ViewChannel
+    from referee.session.clock import FrameClock
+    from referee.session.driver import Driver
+    from referee.session.log import MatchLog
+    from referee.session.match import MatchSession
+    from referee.session.policy import WATCH_RECORDING, Policy
+    from referee.session.reading import CameraRounds
+    from referee.session.recordings import checked_beats, play_through
     from referee.tracking.layouts import Layout
     from referee.tracking.rounds import RoundReader
     from referee.tracking.row import seats_for
@@ -100,23 +107,22 @@ def watch(
         raise InputError(f"strictness must be {' or '.join(STRICTNESS)}, not {strictness!r}.")
     if not fps > 0:
         raise InputError(f"fps must be above 0, not {fps}.")
+    known = None if beats is None else checked_beats(beats, partial(warnings.warn, stacklevel=3))
     if isinstance(frames, str | os.PathLike):
         buffer = FrameBuffer(Video(Path(frames)).frames())
     else:
         buffer = FrameBuffer(stamped(frames, fps))
-    options = Options(strictness=STRICTNESS[strictness], watch=WATCH_RECORDING)
+    policy = Policy(
+        strictness=STRICTNESS[strictness], players_lead=known is None, watch=WATCH_RECORDING
+    )
 
     def events() -> Iterator[Event]:
-        heard: list[Event] = []
         with Reader() as reader:
             round_reader = RoundReader(Tracker(reader, buffer), seats_for(layout, match.players))
-            referee = Referee(match, round_reader, Stage(), options, [heard.append])
-            referee.begin()
-            yield heard.pop()
-            for _ in rounds(referee, None if beats is None else sorted(beats)):
-                yield from heard
-                heard.clear()
-            referee.end()
-        yield from heard
+            clock = FrameClock(buffer)
+            session = MatchSession(MatchLog(match), CameraRounds(round_reader), clock, policy)
+            driver = Driver(session, clock, ViewChannel())
+            yield from play_through(driver, known)
+        yield from driver.close()
 
     return events()

@@ -88,6 +88,4 @@ def unhurried(monkeypatch):
     from referee.video.buffer import FrameBuffer
 
     monkeypatch.setattr("referee.cli.live.paced", lambda frames: frames)
-    for command in ("calibrate", "mirror", "kiosk", "play"):
-        monkeypatch.setattr(f"referee.cli.{command}.LiveBuffer", FrameBuffer)
-    monkeypatch.setattr("referee.video.buffer.LiveBuffer", FrameBuffer)
+    monkeypatch.setattr("referee.cli.live.LiveBuffer", FrameBuffer)

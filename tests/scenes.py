@@ -4,9 +4,15 @@ from contextlib import suppress
 from dataclasses import replace
 
 from referee import Figure, Match
-from referee.match import recordings
-from referee.match.loop import WATCH_RECORDING, Options, Referee
-from referee.match.stage import Closed, Stage
+from referee.channel import Closed, ViewChannel
+from referee.session.clock import FrameClock
+from referee.session.driver import Driver
+from referee.session.log import MatchLog
+from referee.session.match import MatchSession
+from referee.session.policy import WATCH_RECORDING, Policy
+from referee.session.reading import CameraRounds
+from referee.session.recordings import play_through
+from referee.session.sessions import Sessions
 from referee.synthetic.cast import Cast
 from referee.synthetic.scene import Plan, Scene
 from referee.tracking.layouts import Layout
@@ -14,7 +20,7 @@ from referee.tracking.rounds import RoundReader
 from referee.tracking.row import seats_for
 from referee.tracking.tracker import Tracker
 from referee.video.buffer import FrameBuffer
-from referee.video.files import VideoWriter
+from referee.video.writing import VideoWriter
 
 
 def scripted(rounds, size=(1280, 720), tempo=0.6, strokes=3, style=None, **scene):
@@ -42,11 +48,21 @@ def save(frames, path, fps=30):
 
 def watched(reader, frames, players, beats=None, seats="auto", game="ahyoheek", **options):
     match = Match(game, players, target=None if game == "trinity" else 99)
-    round_reader = RoundReader(
-        Tracker(reader, FrameBuffer(frames)), seats_for(Layout.parse(seats), match.players)
-    )
-    rules = Options(watch=WATCH_RECORDING, **options)
-    return list(recordings.rounds(Referee(match, round_reader, Stage(), rules, []), beats))
+    policy = Policy(watch=WATCH_RECORDING, players_lead=beats is None, **options)
+    driver = driver_for(reader, FrameBuffer(frames), match, policy, seats)
+    if "tempo" in options:  # as if it had been counted
+        driver.session.begin()
+        for beat in beats:
+            driver.session.throw_at(beat, beat)
+    else:
+        list(play_through(driver, beats))
+    return list(match.rounds)
+
+
+def driver_for(reader, buffer, match, policy, seats="auto"):
+    seated = seats_for(Layout.parse(seats), match.players)
+    rounds, clock = CameraRounds(RoundReader(Tracker(reader, buffer), seated)), FrameClock(buffer)
+    return Driver(MatchSession(MatchLog(match), rounds, clock, policy), clock, ViewChannel())
 
 
 def figures(played):
@@ -62,16 +78,20 @@ class Game:
 
     def __init__(self, reader, match, seed=0, spoil=lambda frames: frames, **options):
         people = [player for player in match.players if player != "Computer"]
-        self.scene, self.stage, self.events = Scene(len(people), (960, 540), seed), Stage(), []
+        self.scene, self.channel, self.events = (
+            Scene(len(people), (960, 540), seed),
+            ViewChannel(),
+            [],
+        )
         self.cast = Cast(
             dict(zip(people, self.scene.actors, strict=True)), match.game.figures, seed
         )
-        self.truth, self.hearers = [], [self.cast, self._hear]
+        self.truth, self.listeners = [], [self.cast, self._hear]
         self.buffer = FrameBuffer(spoil(self.scene.frames(400, fps=20)))
         round_reader = RoundReader(Tracker(reader, self.buffer), seats_for(Layout(), people))
-        self.referee = Referee(
-            match, round_reader, self.stage, Options(seed=seed, **options), self.hearers
-        )
+        self.log, self._rounds = MatchLog(match), CameraRounds(round_reader, footage=True)
+        policy = Policy(seed=seed, **options)
+        self._sessions = Sessions(FrameClock(self.buffer), self.channel, policy, self.listeners)
 
     def _hear(self, event):
         self.events.append(event)
@@ -79,7 +99,6 @@ class Game:
             self.truth.append(dict(self.cast.thrown))
 
     def run(self):
-        self.referee.begin()
         with suppress(Closed):
-            self.referee.run(0)
-        return self.referee.match
+            self._sessions.run(self.log, self._rounds, self._sessions.policy)
+        return self.log.match

@@ -69,17 +69,36 @@ def test_mistakes_are_input_errors():
         referee.register_game(referee.Match().game)
 
 
+@pytest.mark.parametrize("beat", [-0.1, float("nan"), float("inf")])
+def test_a_beat_that_is_no_time_is_refused(beat):
+    with pytest.raises(referee.InputError, match="beat"):
+        referee.watch([], referee.Match(), beats=[1, beat])
+
+
+def test_beats_close_together_are_one_round(duel_video):
+    match = referee.Match("rpsls", 2)
+    with pytest.warns(UserWarning, match="2 and 2.1 s"):
+        list(referee.watch(duel_video, match, beats=[2.1, 2.0]))
+    assert list(match.standing.scores.values()) == [1, 0]
+
+
 def test_every_package_imports_only_what_the_architecture_page_allows():
     page = (ROOT / "docs" / "architecture.md").read_text("utf-8")
     rows = re.findall(r"(?m)^\| `(\w+)` \|[^|]*\|([^|]*)\|$", page)
-    allowed = {package: set(re.findall(r"`(\w+)`", uses)) for package, uses in rows}
-    assert set(allowed) == {path.parent.name for path in ROOT.glob("referee/*/__init__.py")}
-    order, libraries = list(allowed), {"numpy", "cv2", "pygame", "mediapipe"}
-    for package, uses in allowed.items():
-        assert uses - libraries <= set(order[: order.index(package)])
-        for path in (ROOT / "referee" / package).glob("*.py"):
-            for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-                if isinstance(node, ast.Import | ast.ImportFrom):
-                    name = getattr(node, "module", None) or node.names[0].name
+    allowed = {part: set(re.findall(r"`(\w+)`", uses)) for part, uses in rows}
+    order, everywhere = list(allowed), {"errors", "limits", "resources", "diagnostics"}
+    for part, uses in allowed.items():
+        assert not uses & set(order[order.index(part) :]), f"{part} points back"
+    allowed |= dict.fromkeys(everywhere, frozenset())
+    allowed |= {"__init__": {"api", "rules"}, "__main__": {"cli"}}
+    parts = set()
+    for path in (ROOT / "referee").rglob("*.py"):
+        parts.add(part := path.relative_to(ROOT / "referee").parts[0].removesuffix(".py"))
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                inside = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+                for name in (inside + alias.name for alias in node.names):
                     used = name.removeprefix("referee.").split(".")[0]
-                    assert used in {package, *uses} or used not in {*order, *libraries}, path
+                    known = {part, *allowed[part], *everywhere, *sys.stdlib_module_names}
+                    assert used in known, f"{path} imports {name}"
+    assert parts == set(allowed)

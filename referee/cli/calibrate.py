@@ -10,21 +10,23 @@ import numpy as np
 from referee import limits
 from referee.cli import options
 from referee.cli.classify import read_photos
-from referee.cli.live import Show, camera_of, open_source
+from referee.cli.live import LiveSession, camera_of
 from referee.cli.output import warn
 from referee.diagnostics import Finding
 from referee.errors import InputError, RefereeError
-from referee.match.calibration import GuideView, Venue, learn_player, show_result
 from referee.rules.catalogue import check_name
 from referee.rules.figures import FIVE, THREE, Figure
-from referee.store.folders import data_folder
+from referee.session.calibration import Venue, learn_player, show_result
+from referee.store.folders import SETTINGS_FILE, data_folder
 from referee.store.profiles import MOST_EXAMPLES, save_profile
-from referee.store.settings import SETTINGS_FILE, Settings, save_settings
+from referee.store.settings import Settings, save_settings
+from referee.tracking.hands import HandTracker
 from referee.tracking.layouts import Layout
+from referee.tracking.tracker import Tracker
 from referee.video.arrays import Floats
-from referee.video.buffer import LiveBuffer
 from referee.video.camera import working_cameras
 from referee.video.pictures import pictures_in
+from referee.views import GuideView
 from referee.vision.adaptation import Adaptation
 from referee.vision.reader import Reader
 
@@ -48,6 +50,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     folder = data_folder(args.data_dir)
+    options.check_outputs(args, [], [args.source])
     if args.player is None and args.photos:
         raise InputError("--photos needs --player NAME, to say whose hands they show.")
     if args.player is None:
@@ -101,19 +104,20 @@ def _from_photos(folder: Path) -> dict[Figure, Floats]:
 
 def _from_camera(args: Namespace, settings: Settings, folder: Path) -> None:
     figures, saved = THREE if args.figures == 3 else FIVE, []
-    with Show(args, settings) as show:
-        buffer, reader = LiveBuffer(open_source(settings, show.window.headless)), show.reader
+    with LiveSession(args, settings) as live:
+        buffer = live.buffer(settings)
+        sessions, tracker = live.sessions(buffer, settings), HandTracker(live.reader, buffer)
 
         def job() -> None:
             alike = _keep(
-                folder, args.player, learn_player(show.stage, reader, buffer, args.player, figures)
+                folder, args.player, learn_player(sessions, tracker, args.player, figures)
             )
             saved.append(True)
             findings = alike[:5] or [Finding("Figures", "all distinct")]
-            view = GuideView(f"Thank you, {args.player}", (), findings, keys={"Enter": "finish"})
-            show_result(show.stage, buffer, view, 0 if show.window.headless else _RESULT_SECONDS)
+            view = GuideView(f"Thank you, {args.player}", (), findings, go_on="finish")
+            show_result(sessions, view, 0 if live.window.headless else _RESULT_SECONDS)
 
-        show.run(buffer, job)
+        live.run(buffer, job)
     if not saved:
         raise RefereeError("It ended before every figure had been shown, so nothing was saved.")
 
@@ -124,11 +128,11 @@ def _venue(args: Namespace, settings: Settings, path: Path) -> None:
     if args.source is None and isinstance(camera_of(settings.source), int):
         found = [str(number) for number in working_cameras()]
         sources = sorted(found, key=lambda source: source != settings.source) or sources
-    with Show(args, settings) as show:
+    with LiveSession(args, settings) as live:
         outcome = "next"
         while outcome == "next":
             outcome = _try_camera(
-                show, replace(settings, source=sources[0]), sources, players, path
+                live, replace(settings, source=sources[0]), sources, players, path
             )
             sources.append(sources.pop(0))
     if outcome != "saved":
@@ -136,12 +140,14 @@ def _venue(args: Namespace, settings: Settings, path: Path) -> None:
 
 
 def _try_camera(
-    show: Show, settings: Settings, sources: list[str], players: int, path: Path
+    live: LiveSession, settings: Settings, sources: list[str], players: int, path: Path
 ) -> str:
     """Gives "saved", "next" if the host wants another camera, or "quit"."""
-    attended, is_camera = not show.window.headless, camera_of(settings.source) is not None
-    buffer, outcome = LiveBuffer(open_source(settings, not attended)), ["quit"]
-    venue = Venue(show.stage, show.reader, buffer, attended)
+    attended, is_camera = not live.window.headless, camera_of(settings.source) is not None
+    buffer, outcome = live.buffer(settings), ["quit"]
+    # What is measured must not lean on the delay or the lead that were saved before.
+    sessions = live.sessions(buffer, replace(settings, lead="referee"), camera=False)
+    venue = Venue(sessions, Tracker(live.reader, buffer))
     # A video stands in for the camera only this once.
     chosen = settings if is_camera else replace(settings, source=Settings.source)
 
@@ -153,7 +159,7 @@ def _try_camera(
         placed = replace(chosen, seats=str(venue.place_seats(players, Layout.parse(chosen.seats))))
         findings = [*venue.findings, Finding("Seats", placed.seats)]
         try:
-            delay = venue.measure_delay(settings.tempo)
+            delay = venue.measure_delay()
             if delay is None:
                 findings.append(Finding("Delay", "not measured", "Pump and land on the beat."))
             else:
@@ -165,9 +171,9 @@ def _try_camera(
             for finding in findings:
                 print(f"{finding.topic}: {finding.result}. {finding.remedy}".strip())
             print(f"Saved as {path}")
-        view = GuideView("The venue is set up", (), findings, keys={"Enter": "finish"})
-        show_result(show.stage, buffer, view, _RESULT_SECONDS * attended)
+        view = GuideView("The venue is set up", (), findings, go_on="finish")
+        show_result(sessions, view, _RESULT_SECONDS * attended)
 
-    show.stage.closing.clear()
-    show.run(buffer, job)
+    live.channel.closing.clear()
+    live.run(buffer, job)
     return outcome[0]

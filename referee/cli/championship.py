@@ -2,30 +2,35 @@
 
 import random
 from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import replace
-from pathlib import Path
 
 from referee import limits
 from referee.cli import options
-from referee.cli.output import Output, note, warn
-from referee.cli.score import errors_in, tell, warn_of_extra
-from referee.errors import InputError
-from referee.match.championship import Championship
-from referee.match.events import Hearer
-from referee.match.record import Match, from_record
-from referee.rules.bracket import Bracket
-from referee.rules.catalogue import checked_names
+from referee.cli.output import Output, bracket_lines, note, warn
+from referee.cli.score import NOT_SAVED, errors_in, tell, warn_of_extra
+from referee.errors import InputError, RefereeError
+from referee.rules.catalogue import checked_names, name_key
+from referee.rules.championship import Championship
+from referee.rules.game import listed
+from referee.rules.record import Match
 from referee.store.folders import data_folder
-from referee.store.history import History, Scribe
+from referee.store.history import History
+from referee.store.rows import SavedChampionship
 from referee.store.text import read_text
 from referee.store.typed import Sheet, parse_throws
+from referee.store.writers import ChampionshipWriter
 
 EXAMPLES = """
   referee championship --players Sam,Julie,Abe,Kim,Lou
   referee championship --players Sam,Julie,Abe --throws heats.csv --json
-  referee championship --resume"""
-_CELEBRATION = 600.0  # seconds for which the champion stays on screen
+  referee championship --resume
+  referee championship --resume --withdraw Kim --add Max --rename Jlie=Julie"""
+_CHANGES = {
+    "withdraw": ("NAME", "their opponents advance by walkover"),
+    "add": ("NAME", "a late entrant, while the first stage lasts"),
+    "rename": ("OLD=NEW", "mend a name"),
+}
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -33,6 +38,9 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--throws", metavar="FILE", help="score typed throws, with no camera")
     parser.add_argument("--seed", metavar="N", type=int, help="draw the order by lot")
     parser.add_argument("--resume", action="store_true", help="go on with the unfinished one")
+    for name, (value, job) in _CHANGES.items():
+        about = f"with --resume: {job}"
+        parser.add_argument(f"--{name}", metavar=value, action="append", default=[], help=about)
     parser.add_argument("--save", action="store_true", help="keep typed heats in the history")
     options.add_lead(parser)
     options.add_tempo(parser)
@@ -43,113 +51,140 @@ def configure(parser: ArgumentParser) -> None:
     options.add_settings(parser)
 
 
+def run(args: Namespace) -> None:
+    players = options.players_of(args.players, limits.CHAMPIONSHIP_PLAYERS)
+    changes = [f"--{name}" for name in _CHANGES if getattr(args, name)]
+    if changes and not args.resume:
+        raise InputError(f"{changes[0]} changes the unfinished championship. Add --resume.")
+    output, saved = Output(args), True
+    if args.throws or changes:
+        options.check_outputs(args, [], [args.throws])
+        championship, saved = _typed(args, players, output)
+    else:
+        championship = _live(args, players, output)
+    bracket = championship.bracket
+    for line in bracket_lines(bracket) if changes else ():
+        output.say(line)
+    if bracket.waiting:
+        output.say(f"The championship is unfinished. Next: {', '.join(bracket.waiting[0].players)}")
+    else:
+        output.say(f"{bracket.champion or 'Nobody'} is the champion!")
+    output.finish(championship.record())
+    if not saved:
+        raise RefereeError(NOT_SAVED)
+
+
 def _drawn(players: list[str] | None, seed: int | None) -> Championship:
     if players is None or len(players) < 3:
         most = limits.CHAMPIONSHIP_PLAYERS
         raise InputError(f"A championship needs 3 to {most} players: --players Sam,Julie,Abe")
-    order = players if seed is None else random.Random(seed).sample(players, len(players))
-    return Championship(Bracket(tuple(order)))
-
-
-def run(args: Namespace) -> None:
-    players = options.players_of(args.players, limits.CHAMPIONSHIP_PLAYERS)
-    output, folder = Output(args, args.throws or ""), data_folder(args.data_dir)
-    championship = (
-        _typed(args, players, output, folder)
-        if args.throws
-        else _live(args, players, output, folder)
+    return Championship(
+        players if seed is None else random.Random(seed).sample(players, len(players))
     )
-    bracket = championship.bracket
-    if bracket.champion:
-        output.say(f"{bracket.champion} is the champion!")
+
+
+def _mismatch(args: Namespace, players: list[str] | None, resumed: Championship) -> str:
+    """What is to be said if --players is not who the resumed championship has."""
+    counted = players and args.players.strip().isdigit() and len(players) == len(resumed.players)
+    if not players or counted or {*map(name_key, players)} == {*map(name_key, resumed.players)}:
+        return ""
+    own = f"The unfinished championship is between {listed(resumed.players)}, not --players."
+    return f"{own} Change it with --add, --withdraw or --rename, or leave out --resume."
+
+
+def _typed(args: Namespace, players: list[str] | None, output: Output) -> tuple[Championship, bool]:
+    """Also whether all that was to be saved has been. Nothing is, unless all is in order."""
+    sheet, header, saved = None, None, True
+    if args.throws:
+        text = read_text(args.throws, limits.THROWS_BYTES)
+        with errors_in(args.throws):
+            sheet = parse_throws(text)
+        if sheet.header:
+            header = checked_names(sheet.header.cells, limits.CHAMPIONSHIP_PLAYERS)
+    if args.resume:
+        with closing(History(data_folder(args.data_dir), warn)) as history:
+            writer = ChampionshipWriter(history, history.resume_championship())
+            championship = writer.championship
+            if mismatch := _mismatch(args, players, championship):
+                raise InputError(mismatch)
+            _change(args, championship)
+            header = header and [championship.player(name) for name in header]
+            heats = _score(args, championship, sheet, header) if sheet else []
+            saved = writer.save()
     else:
-        output.say(f"The championship is unfinished. Next: {', '.join(bracket.waiting[0].players)}")
-    output.finish(championship.record())
-
-
-def _typed(
-    args: Namespace, players: list[str] | None, output: Output, folder: Path
-) -> Championship:
-    text = read_text(args.throws, limits.THROWS_BYTES)
-    with errors_in(args.throws):
-        sheet = parse_throws(text)
-    most = limits.CHAMPIONSHIP_PLAYERS
-    header = checked_names(sheet.header.cells, most) if sheet.header else None
-    players = players or header
-    championship = _drawn(players, args.seed)
-    with errors_in(args.throws):
-        _score(championship, sheet, header or players or [])
-    if args.save:
-        with closing(History(folder, warn)) as history:
-            key = history.begin_championship(championship.bracket.players)
-            for match in championship.heats:
-                Scribe(history, match.record, championship=key).save()
+        championship = _drawn(players or header, args.seed)
+        heats = _score(args, championship, sheet, header or players) if sheet else []
+        if args.save:
+            with closing(History(data_folder(args.data_dir), warn)) as history:
+                saved = ChampionshipWriter(history, championship).save()
     with output:
-        for match in championship.heats:
+        for match in heats:
             tell(output, match)
-    return championship
+    return championship, saved
 
 
-def _score(championship: Championship, sheet: Sheet, everyone: list[str]) -> None:
-    """A line has a column for each player of the heat, or for each of the championship."""
+def _change(args: Namespace, championship: Championship) -> None:
+    """Withdrawals come last, since one may end the stage that an entrant wants to join."""
+    for text in args.rename:
+        championship.rename(*options.renaming(text, championship.players))
+    for name in args.add:
+        championship.add(name)
+    for name in args.withdraw:
+        championship.withdraw(name)
+
+
+def _score(
+    args: Namespace, championship: Championship, sheet: Sheet, names: Sequence[str] | None
+) -> list[Match]:
+    """A line has a column for each player of the heat, or for each of these `names`."""
+    heats, everyone = dict[Match, None](), names or championship.players
     for number, line in enumerate(sheet.rounds):
-        if championship.bracket.champion:
+        if not championship.bracket.waiting:
             warn_of_extra(sheet.rounds[number:])
-            return
-        match = championship.next_match()
-        seats = everyone if len(line.cells) > len(match.players) else match.players
-        match.play(line.throws(seats, match.standing.in_play, match.game.figures))
-        championship.note(match)
+            break
+        match = championship.match_for(championship.bracket.waiting[0])
+        named = args.resume and set(everyone) == set(match.players) and names
+        seats = everyone if named or len(line.cells) > len(match.players) else match.players
+        with errors_in(args.throws):
+            match.play(line.throws(seats, match.standing.in_play, match.game.figures))
+        heats[match] = None
+    return list(heats)
 
 
-def _live(args: Namespace, players: list[str] | None, output: Output, folder: Path) -> Championship:
-    from referee.cli.live import Show, camera_of, open_source
-    from referee.cli.seating import layout_for, options_for, round_reader_for
-    from referee.match.heats import run_heats
-    from referee.match.loop import Referee
-    from referee.tracking.row import seats_for
-    from referee.tracking.tracker import Tracker
-    from referee.video.buffer import LiveBuffer
+def _live(args: Namespace, players: list[str] | None, output: Output) -> Championship:
+    from referee.cli.hosting import hosted_play
+    from referee.cli.live import LiveSession
+    from referee.cli.seating import layout_for
 
     settings = options.settings_of(args)
-    layout, rules = (
-        layout_for(settings, 3),
-        options_for(settings, camera_of(settings.source) is not None),
+    options.check_outputs(args, [], [settings.source])
+    layout_for(settings, 3)
+    with closing(History(data_folder(args.data_dir), warn)) as history:
+        source = _source(args, players, history)
+        with LiveSession(args, settings) as live, output:
+            buffer = live.buffer(settings)
+            hosted = hosted_play(live, buffer, settings, history, output)
+
+            def job() -> None:
+                hosted.hold(source)
+                hosted.lobby()
+
+            live.run(buffer, job)
+    return hosted.championship or (
+        source if isinstance(source, Championship) else source.championship
     )
-    with closing(History(folder, warn)) as history:
-        old = history.unfinished_championship()
-        if args.resume and not old:
-            raise InputError("There is no unfinished championship. Start one with --players.")
-        if old and not args.resume:
-            if players is None:
-                raise InputError("A championship is unfinished. Add --resume, or new --players.")
-            note("The last championship is unfinished. Quit and add --resume to go on with it.")
-        key, heat = (old[0], old[2]) if old and args.resume else (None, None)
-        championship = (
-            Championship(old[1], [from_record(heat.record)] if heat else [])
-            if old and key
-            else _drawn(players, args.seed)
-        )
-        with Show(args, settings) as show, output:
-            buffer, reader = LiveBuffer(open_source(settings, show.window.headless)), show.reader
 
-            def referee_for(match: Match) -> Referee:
-                nonlocal key
-                key = key or history.begin_championship(championship.bracket.players)
-                round_reader = round_reader_for(
-                    Tracker(reader, buffer), seats_for(layout, match.players), folder
-                )
-                title = "The final" if len(match.players) == 2 else "Heat: two of three advance"
-                hearers: list[Hearer] = [output]
-                referee = Referee(
-                    match, round_reader, show.stage, replace(rules, title=title), hearers
-                )
-                saved = heat.key if heat and match.rounds else None
-                hearers.insert(0, Scribe(history, lambda: referee.match.record(), saved, key))
-                return referee
 
-            linger = 0 if show.window.headless else _CELEBRATION
-            show.run(
-                buffer, lambda: run_heats(championship, show.stage, buffer, referee_for, linger)
-            )
-    return championship
+def _source(
+    args: Namespace, players: list[str] | None, history: History
+) -> Championship | SavedChampionship:
+    if args.resume:
+        saved = history.resume_championship()
+        if mismatch := _mismatch(args, players, saved.championship):
+            warn(mismatch)
+        return saved
+    if history.unfinished_championship():
+        if players is None:
+            raise InputError("A championship is unfinished. Add --resume, or new --players.")
+        note("The last championship is unfinished. Quit and add --resume to go on with it.")
+    return _drawn(players, args.seed)

@@ -13,13 +13,14 @@ from referee.api import SeenHand, described
 from referee.cli import options
 from referee.cli.output import Progress
 from referee.errors import InputError, RefereeError
-from referee.match.mirror import MirrorView
 from referee.rules.figures import FIVE, THREE
+from referee.session.reading import hand_view
 from referee.store.folders import data_folder
 from referee.store.profiles import load_profile
 from referee.video.arrays import Image
 from referee.video.frames import Frame
 from referee.video.pictures import load_picture, pictures_in
+from referee.views import MirrorView
 from referee.vision.adaptation import Adaptation
 from referee.vision.hand import Hand
 from referee.vision.reader import Reader
@@ -90,7 +91,8 @@ def run(args: Namespace) -> int:
                 hands = [replace(hand, scores=adaptation.scores(hand)) for hand in hands]
             print(_line(file, [described(h, figures, picture, scale) for h in hands], args.json))
             if args.annotate:
-                _annotate(args.annotate, Path(file), MirrorView(hands, figures), picture)
+                views = [hand_view(hand, figures) for hand in hands]
+                _annotate(args.annotate, Path(file), MirrorView(views, figures), picture)
     return status
 
 

@@ -2,28 +2,33 @@
 
 import random
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 from pathlib import Path
 
 from referee.cli import options
-from referee.cli.live import Show
+from referee.cli.live import LiveSession
 from referee.cli.output import Output
-from referee.cli.seating import layout_for, options_for
+from referee.cli.seating import layout_for
 from referee.errors import InputError
-from referee.match.loop import Referee
+from referee.rules.record import fresh
+from referee.session.log import MatchLog
+from referee.session.reading import CameraRounds
+from referee.session.states import Ending
 from referee.synthetic.cast import Cast
 from referee.synthetic.scene import Scene
 from referee.tracking.rounds import RoundReader
 from referee.tracking.row import seats_for
 from referee.tracking.tracker import Tracker
 from referee.video.buffer import FrameBuffer, LiveBuffer
-from referee.video.files import VideoWriter, paced
+from referee.video.files import paced
+from referee.video.writing import VideoWriter
 
 EXAMPLES = """
   referee demo
   referee demo --game trinity --players Sam,Julie,Abe --seed 7
   referee demo --headless --json --save-video demo.mp4"""
 _BARE_PLAYERS, _BARE_TARGET = "4", 2
-_CELEBRATION = 7.0  # seconds
+_CELEBRATION, _UNWATCHED = 7.0, 1.0  # seconds
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -50,21 +55,28 @@ def run(args: Namespace) -> None:
     if min(actor.palm for actor in scene.actors) < 24:
         raise InputError(f"The demo's players do not fit into {layout} seats. Use a smaller grid.")
     cast = Cast(dict(zip(match.players, scene.actors, strict=True)), match.game.figures, seed)
-    options.check_output(args.save_video)
+    options.check_outputs(args, [args.save_video])
     writer = VideoWriter(args.save_video) if args.save_video else None
-    with Show(args, settings) as show, output:
-        headless = show.window.headless
+    with LiveSession(args, settings) as live, output:
+        headless = live.window.headless
         if not headless:
             scene.prepare(match.game.figures)
         buffer = FrameBuffer(scene.frames()) if headless else LiveBuffer(paced(scene.frames()))
         if writer:
-            show.callback(writer.close)
+            live.callback(writer.close)
             buffer.taps.append(lambda frame: writer.write(frame.time, frame.image))
-        round_reader = RoundReader(Tracker(show.reader, buffer), seats_for(layout, match.players))
-        referee = Referee(
-            match, round_reader, show.stage, options_for(settings, False), [cast, output]
-        )
-        referee.begin()
-        show.run(buffer, lambda: referee.run(1 if headless else _CELEBRATION))
-        referee.end()
-    output.finish(referee.match.record())
+        sessions, tracker = live.sessions(buffer, settings, False), Tracker(live.reader, buffer)
+        sessions.listeners += [cast, output]
+        policy = replace(sessions.policy, linger=_UNWATCHED if headless else _CELEBRATION)
+
+        def job() -> None:
+            nonlocal match
+            while True:
+                round_reader = RoundReader(tracker, seats_for(layout, match.players))
+                rounds = CameraRounds(round_reader, footage=not headless)
+                if sessions.run(MatchLog(match), rounds, policy) is not Ending.RESTART:
+                    return
+                match = fresh(match)
+
+        live.run(buffer, job)
+    output.finish(match.record())

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from referee.cli.output import note, warn
-from referee.match.record import Match
+from referee.rules.record import Match
 from referee.tracking.beat import BeatDetector
 from referee.video.files import Video
 from referee.vision.checks import SLOWEST_RATE

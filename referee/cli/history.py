@@ -1,98 +1,130 @@
-"""List past matches, the leaderboard and each player's habits; export them, or forget a player."""
+"""List matches, championships, the leaderboard and habits; export them, or change a name."""
 
-import io
 import json
 from argparse import ArgumentParser, Namespace
-from collections import Counter
-from collections.abc import Sequence
 from contextlib import closing
+from datetime import datetime
 from pathlib import Path
 
 from referee.cli import options
 from referee.cli.output import outcome, warn
-from referee.errors import InputError, RefereeError
-from referee.match.record import Record
-from referee.rules.catalogue import name_key
+from referee.errors import InputError
+from referee.store import names
+from referee.store.exports import as_csv, as_html
 from referee.store.folders import data_folder
 from referee.store.history import History
-from referee.store.profiles import profile_path
-from referee.store.standings import Career, careers, leaderboard, write_csv
+from referee.store.profiles import profile_path, rename_profile
+from referee.store.standings import Results
 from referee.store.text import write_whole
 
 EXAMPLES = """
   referee history
   referee history --player Julie
+  referee history --since 2026-12-31T18:00 --html party.html
   referee history --csv throws.csv
+  referee history --rename Jlie=Julie
   referee history --forget Julie"""
 _LISTED = 20
 
 
 def configure(parser: ArgumentParser) -> None:
     form = parser.add_mutually_exclusive_group()
-    form.add_argument("--json", action="store_true", help="print every match and the leaderboard")
+    form.add_argument("--json", action="store_true", help="print it all as JSON")
     form.add_argument("--csv", metavar="F", nargs="?", const="-", help="write a row for each throw")
+    form.add_argument("--html", metavar="F", help="write one self-contained results page")
     form.add_argument("--forget", metavar="NAME", help="remove a player's name and profile")
+    about = "mend a name; an existing NEW merges the two"
+    parser.add_argument("--rename", metavar="OLD=NEW", action="append", default=[], help=about)
     parser.add_argument("--player", metavar="NAME", help="only this player's matches")
+    parser.add_argument("--since", metavar="WHEN", help="only from this local date or time on")
     options.add_data(parser)
 
 
 def run(args: Namespace) -> int:
-    folder = data_folder(args.data_dir)
-    with closing(History(folder, warn)) as history:
+    start, target = _moment(args.since), args.csv or args.html
+    options.check_outputs(args, [Path(target) if target and target != "-" else None])
+    if (args.rename or args.forget is not None) and start:
+        raise InputError("A name is changed in the whole history. Leave out --since.")
+    with closing(History(data_folder(args.data_dir), warn)) as history:
+        for text in args.rename:
+            done = _rename(history, text)
+            if not (args.json or target == "-"):
+                print(done)
         if args.forget is not None:
-            _forget(history, folder, args.forget)
+            _forget(history, args.forget)
+        if args.forget is not None or (args.rename and not (args.json or target)):
             return 0
-        records = [saved.record for saved in history.matches()]
+        results = Results(history.matches(), history.championships())
         if history.database.failing:
             return 1
-    board = leaderboard(careers(records))
-    if args.player:
-        wanted = name_key(args.player)
-        records = [record for record in records if wanted in map(name_key, record["players"])]
-        board = [career for career in board if name_key(career.name) == wanted]
+    results = results.since(start) if start else results
+    results = results.of(args.player) if args.player else results
     if args.json:
-        print(
-            json.dumps({"matches": records, "leaderboard": [career.record() for career in board]})
-        )
-    elif args.csv:
-        _export(records, args.csv, history.database.path)
+        print(json.dumps(results.record()))
+    elif target == "-":
+        print(as_csv(results).replace("\r\n", "\n") if args.csv else as_html(results), end="")
+    elif target:  # by its first mark Excel knows that CSV is UTF-8
+        write_whole(Path(target), "\ufeff" + as_csv(results) if args.csv else as_html(results))
+    elif results.matches or results.championships:
+        _list(results)
+    elif start or args.player:
+        print("No such matches. `referee history` lists them all.")
     else:
-        _list(records, board)
+        print("No matches yet. `referee play` keeps every one.")
     return 0
 
 
-def _forget(history: History, folder: Path, name: str) -> None:
-    count, profile = history.forget(name), profile_path(folder, name)
-    if count is None:
-        raise RefereeError(f"{name} could not be forgotten, because the history cannot be changed.")
-    if not count and not profile.exists():
-        raise InputError(f"Nobody is called {name}. `referee history` lists the names.")
+def _moment(text: str | None) -> datetime | None:
+    try:
+        return None if text is None else datetime.fromisoformat(text.strip()).astimezone()
+    except (ValueError, OverflowError, OSError):
+        wanted = "a date or a time, such as 2026-12-31 or 2026-12-31T18:00"
+        raise InputError(f"--since must be {wanted}, not {str(text)[:30]!r}.") from None
+
+
+def _nobody(name: str) -> InputError:
+    return InputError(f"Nobody is called {name}. `referee history` lists the names.")
+
+
+def _rename(history: History, text: str) -> str:
+    known = (name for saved in history.matches() for name in saved.record["players"])
+    old, new = options.renaming(text, known)
+    played = names.rename(history, old, new)
+    if not (rename_profile(history.folder, old, new) or played):
+        raise _nobody(old)
+    return f"{old} is now {new}."
+
+
+def _forget(history: History, name: str) -> None:
+    profile = profile_path(history.folder, name)
+    if not (names.forget(history, name) or profile.exists()):
+        raise _nobody(name)
     profile.unlink(missing_ok=True)
-    print(f"{name} is forgotten: no profile, and no name in {count} match{'es' * (count != 1)}.")
+    print(f"{name} is forgotten: no profile, and no name in any match.")
 
 
-def _export(records: Sequence[Record], target: str, database: Path) -> None:
-    text = io.StringIO()
-    write_csv(records, text)
-    if target == "-":
-        print(text.getvalue().replace("\r\n", "\n"), end="")
-        return
-    options.check_output(Path(target), database)
-    write_whole(Path(target), "\ufeff" + text.getvalue())  # by this mark Excel knows it is UTF-8
+def _when(started: str) -> str:
+    return started[:16].replace("T", " ").ljust(16)
 
 
-def _list(records: Sequence[Record], board: Sequence[Career]) -> None:
-    if not records:
-        print("No matches yet. `referee play` keeps every one.")
-        return
-    print(f"The last {_LISTED} of {len(records)} matches" if len(records) > _LISTED else "Matches")
-    for record in records[-_LISTED:]:
-        when, rounds = record["started"][:16].replace("T", " "), len(record["rounds"])
+def _list(results: Results) -> None:
+    if results.championships:
+        print("Championships")
+        for each in results.championships[-_LISTED:]:
+            bracket = each.championship.bracket
+            end = f"{bracket.champion} is the champion" if bracket.champion else "unfinished"
+            print(f"  {_when(each.started)}  {len(bracket.players)} players: {end}")
+        print()
+    count = len(results.matches)
+    print(f"The last {_LISTED} of {count} matches" if count > _LISTED else "Matches")
+    for record in (saved.record for saved in results.matches[-_LISTED:]):
+        rounds = len(record["rounds"])
         played = f"{', '.join(record['players'])}, {rounds} round{'s' * (rounds != 1)}"
-        print(f"  {when}  {record['game']:<12}  {played}: {outcome(record)}")
+        print(f"  {_when(record['started'])}  {record['game']:<12}  {played}: {outcome(record)}")
+    board = results.leaderboard
     width = max(len("Leaderboard") - 2, *(len(career.name) for career in board), 0)
-    print(f"\n{'Leaderboard':<{width + 2}}  Wins  Matches  Habits")
+    print(f"\n{'Leaderboard':<{width + 2}}  Wins  Matches  Titles  Habits")
     for career in board:
-        counts = Counter(career.throws).most_common()
-        habits = ", ".join(f"{f.label} {count / len(career.throws):.0%}" for f, count in counts)
-        print(f"  {career.name:<{width}}  {career.wins:>4}  {career.matches:>7}  {habits}")
+        habits = ", ".join(f"{f.label} {n / len(career.throws):.0%}" for f, n in career.habits)
+        counts = f"{career.wins:>4}  {career.matches:>7}  {career.titles:>6}"
+        print(f"  {career.name:<{width}}  {counts}  {habits}")

@@ -9,14 +9,13 @@ from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
 from referee.cli import options
-from referee.cli.live import Show, camera_of, open_source
+from referee.cli.live import LiveSession
 from referee.cli.output import Output, warn
-from referee.cli.seating import options_for, round_reader_for
-from referee.kiosk.machine import Kiosk
-from referee.store.folders import data_folder
+from referee.cli.seating import round_reader_for
+from referee.session.kiosk.machine import Kiosk
+from referee.store.folders import KIOSK_LOG, data_folder
 from referee.store.history import History
 from referee.tracking.tracker import Tracker
-from referee.video.buffer import LiveBuffer
 
 EXAMPLES = """
   referee kiosk
@@ -41,7 +40,7 @@ def error_log(folder: Path) -> logging.Logger:
     try:
         folder.mkdir(parents=True, exist_ok=True)
         handler: logging.Handler = RotatingFileHandler(
-            folder / "kiosk.log", "a", _LOG_BYTES, 1, "utf-8"
+            folder / KIOSK_LOG, "a", _LOG_BYTES, 1, "utf-8"
         )
     except OSError:
         handler = logging.StreamHandler()
@@ -53,17 +52,16 @@ def error_log(folder: Path) -> logging.Logger:
 def run(args: Namespace) -> None:
     settings, folder = options.settings_of(args), data_folder(args.data_dir)
     settings = replace(settings, fullscreen=not (args.windowed or args.size))
-    output = Output(args, settings.source)
-    with closing(History(folder, warn)) as history, Show(args, settings) as show, output:
-        buffer = LiveBuffer(open_source(settings, show.window.headless, patient=True))
-        rules = replace(
-            options_for(settings, camera_of(settings.source) is not None), seed=args.seed
-        )
-        tracker = Tracker(show.reader, buffer)
+    options.check_outputs(args, [], [settings.source])
+    output = Output(args)
+    with closing(History(folder, warn)) as history, LiveSession(args, settings) as live, output:
+        buffer = live.buffer(settings, patient=True)
+        sessions, tracker = live.sessions(buffer, settings), Tracker(live.reader, buffer)
+        sessions.policy = replace(sessions.policy, players_lead=False, seed=args.seed)
+        sessions.listeners.append(output)
         round_readers = partial(round_reader_for, tracker, folder=folder)
         log, before = error_log(folder), {saved.key for saved in history.matches(latest=1)}
-        kiosk = Kiosk(show.stage, tracker, history, settings, rules, round_readers, [output], log)
-        show.run(buffer, kiosk.run, log)
+        live.run(buffer, Kiosk(sessions, tracker, history, settings, round_readers, log).run, log)
         if args.json:
             saved = history.matches()
             first = next((n + 1 for n, old in enumerate(saved) if old.key in before), 0)

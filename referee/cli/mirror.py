@@ -3,10 +3,11 @@
 from argparse import ArgumentParser, Namespace
 
 from referee.cli import options
-from referee.cli.live import Show, open_source
-from referee.match.mirror import run_mirror
+from referee.cli.live import LiveSession
 from referee.rules.figures import FIVE, THREE
-from referee.video.buffer import LiveBuffer
+from referee.session.clock import FrameClock
+from referee.session.mirror import run_mirror
+from referee.tracking.hands import HandTracker
 
 EXAMPLES = """
   referee mirror
@@ -22,6 +23,8 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     settings, figures = options.settings_of(args), THREE if args.figures == 3 else FIVE
-    with Show(args, settings) as show:
-        buffer, reader = LiveBuffer(open_source(settings, show.window.headless)), show.reader
-        show.run(buffer, lambda: run_mirror(show.stage, reader, buffer, figures))
+    options.check_outputs(args, [], [settings.source])
+    with LiveSession(args, settings) as live:
+        buffer = live.buffer(settings)
+        clock, tracker = FrameClock(buffer), HandTracker(live.reader, buffer)
+        live.run(buffer, lambda: run_mirror(live.channel, clock, tracker, figures))

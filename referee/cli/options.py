@@ -3,15 +3,16 @@
 import csv
 import re
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable, Sequence
 from dataclasses import fields
 from pathlib import Path
 
 from referee import limits
 from referee.errors import InputError
-from referee.judging.faults import STRICTNESS
-from referee.match.record import Match
-from referee.rules.catalogue import checked_names, find_game, games
-from referee.store.folders import data_folder
+from referee.judging.strictness import STRICTNESS
+from referee.rules.catalogue import checked_names, find_game, games, name_key
+from referee.rules.record import Match
+from referee.store.folders import data_folder, is_own_file
 from referee.store.settings import PRESETS, Settings, load_settings
 
 
@@ -101,13 +102,39 @@ def size_of(text: str | None) -> tuple[int, int]:
     return int(size[1]), int(size[2])
 
 
-def check_output(path: Path | None, *inputs: str | Path) -> None:
-    """Refuse at the start what could not be written at the end, or would replace an input."""
-    if path is None:
-        return
-    if path.is_dir():
-        raise InputError(f"{path} is a folder. Name a file.")
-    if not path.resolve().parent.is_dir():
-        raise InputError(f"The folder {path.parent} does not exist. Make it first.")
-    if path.exists() and any(Path(other).exists() and path.samefile(other) for other in inputs):
-        raise InputError(f"{path} is also the input. Choose another name for the output.")
+def renaming(text: str, known: Iterable[str]) -> tuple[str, str]:
+    """OLD and NEW. If a name holds the sign itself, the split that gives a `known` one is taken."""
+    splits = [(text[:n].strip(), text[n + 1 :].strip()) for n, c in enumerate(text) if c == "="]
+    splits, keys = [pair for pair in splits if all(pair)], set(map(name_key, known))
+    if not splits:
+        raise InputError(f"--rename must be OLD=NEW, such as Jlie=Julie, not {text[:30]!r}.")
+    return next((pair for pair in splits if name_key(pair[0]) in keys), splits[0])
+
+
+def check_outputs(
+    args: Namespace, outputs: Sequence[Path | None] = (), inputs: Sequence[str | Path | None] = ()
+) -> None:
+    """Refuse at the start what could not be written at the end, or would replace something.
+
+    The events, the screenshot, the settings and the preset are taken from `args`.
+    """
+    given = vars(args)
+    events = Path(args.events) if given.get("events") not in (None, "-") else None
+    paths = [path for path in (*outputs, events, given.get("screenshot")) if path]
+    read = [Path(name) for name in (*inputs, given.get("settings"), given.get("preset")) if name]
+    for n, path in enumerate(paths):
+        if path.is_dir():
+            raise InputError(f"{path} is a folder. Name a file.")
+        if not path.resolve().parent.is_dir():
+            raise InputError(f"The folder {path.parent} does not exist. Make it first.")
+        if is_own_file(path, data_folder(args.data_dir)):
+            raise InputError(f"{path} belongs to the data folder. Choose another name.")
+        if any(other.is_file() and _is_same(path, other) for other in read):
+            raise InputError(f"{path} is also the input. Choose another name for the output.")
+        if any(_is_same(path, other) for other in paths[:n]):
+            raise InputError(f"{path} is named for two outputs. Give each its own name.")
+
+
+def _is_same(one: Path, other: Path) -> bool:
+    there = one.exists() and other.exists()
+    return one.samefile(other) if there else one.resolve() == other.resolve()

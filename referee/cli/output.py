@@ -4,14 +4,17 @@ import json
 import sys
 import time
 from argparse import Namespace
+from contextlib import suppress
 from pathlib import Path
 from typing import TextIO
 
-from referee.cli.options import check_output
 from referee.errors import InputError, RefereeError
-from referee.match.events import Event
-from referee.match.record import Record
-from referee.rules.game import do
+from referee.rules.bracket import Bracket
+from referee.rules.events import Event
+from referee.rules.game import do, listed
+from referee.rules.record import Record
+
+_TROUBLES = {"unplugged": "gone", "frozen": "frozen", "covered": "covered or too dark"}
 
 
 def warn(message: str) -> None:
@@ -27,6 +30,19 @@ def outcome(record: Record) -> str:
     return do(winners, "advance" if len(winners) > 1 else "win") if winners else "unfinished"
 
 
+def bracket_lines(bracket: Bracket) -> list[str]:
+    lines = []
+    for stage in bracket.stages:
+        lines.append(stage.title)
+        verb = "win" if stage.heats[0].game == "classic" else "advance"
+        for heat in stage.heats:
+            result = do(heat.winners, verb) if heat.winners else "nobody advances"
+            result = result + " by walkover" * bool(heat.absent) if heat.decided else "to be played"
+            lines.append(f"  {', '.join(heat.players)}: {result}")
+        lines += [f"  Bye: {listed(stage.byes)}"] * bool(stage.byes)
+    return lines + [f"Withdrawn: {listed(bracket.withdrawn)}"] * bool(bracket.withdrawn)
+
+
 def _round_line(number: int, entry: Record) -> str:
     when = "" if entry["time"] is None else f" at {entry['time']:.1f} s"
     throws = ", ".join(f"{player} {figure or '?'}" for player, figure in entry["throws"].items())
@@ -37,13 +53,12 @@ def _round_line(number: int, entry: Record) -> str:
 class Output:
     """Hears a match's events, and prints them in the form that was asked for."""
 
-    def __init__(self, args: Namespace, *inputs: str | Path) -> None:
+    def __init__(self, args: Namespace) -> None:
         if args.json and args.events == "-":
             raise InputError("--json and --events - both need standard output. Choose one.")
         self._json, self.in_words = args.json, not args.json and args.events != "-"
         self._events: TextIO | None = sys.stdout if args.events == "-" else None
         self._path = Path(args.events) if args.events not in (None, "-") else None
-        check_output(self._path, *inputs)
 
     def __enter__(self) -> "Output":
         if self._path:
@@ -55,7 +70,8 @@ class Output:
 
     def __exit__(self, *_: object) -> None:
         if self._path and self._events:
-            self._events.close()
+            with suppress(OSError):  # each line was flushed, and a failure has been warned of
+                self._events.close()
 
     def __call__(self, event: Event) -> None:
         if self._events:
@@ -72,6 +88,8 @@ class Output:
             self.say(_round_line(event.data["number"], event.data["round"]))
         elif event.kind == "undo":
             self.say(f"Round {event.data['number']} is undone.")
+        elif event.kind == "paused" and event.data["reason"] != "host":
+            self.say(f"Paused: the picture is {_TROUBLES[event.data['reason']]}.")
         elif event.kind == "end":
             record = event.data["record"]
             self.say(f"{outcome(record)}!" if record["finished"] else "The match is unfinished.")

@@ -1,31 +1,24 @@
-"""Referee a live match. Without --game and --players, a lobby asks for them."""
+"""Referee live matches. Without --game and --players, a lobby asks for them."""
 
-import math
 from argparse import ArgumentParser, Namespace
 from contextlib import closing
-from dataclasses import replace
 from pathlib import Path
 
 from referee.cli import options
-from referee.cli.live import Show, camera_of, open_source
+from referee.cli.hosting import Recorder, hosted_play
+from referee.cli.live import LiveSession
 from referee.cli.output import Output, note, warn
-from referee.cli.seating import layout_for, options_for, round_reader_for
-from referee.errors import InputError
-from referee.match.events import Event, Hearer
-from referee.match.loop import Options, Referee
-from referee.match.record import Match, from_record
+from referee.cli.seating import layout_for
 from referee.rules.catalogue import find_game
 from referee.rules.computer import COMPUTER
-from referee.screen.lobby import Lobby
+from referee.rules.game import listed
+from referee.rules.record import Match, fresh
+from referee.session.sessions import people_among
 from referee.store.folders import data_folder
-from referee.store.history import History, Saved, Scribe
+from referee.store.history import History
 from referee.store.settings import Settings
-from referee.store.standings import careers
-from referee.store.timing import Timing, save_timing
-from referee.tracking.row import seats_for
-from referee.tracking.tracker import Tracker
-from referee.video.buffer import LiveBuffer
-from referee.video.files import VideoWriter
+from referee.store.timing import timing_path
+from referee.video.writing import VideoWriter
 
 EXAMPLES = """
   referee play
@@ -57,65 +50,41 @@ def _asked_for(args: Namespace, settings: Settings) -> Match:
     return options.match_of(args, settings)
 
 
-def _unfinished(args: Namespace, history: History) -> Saved | None:
-    saved = history.unfinished(crashed_only=not args.resume)
-    if args.resume and not saved:
-        raise InputError("There is no unfinished match to resume. Start one without --resume.")
-    return saved
-
-
 def run(args: Namespace) -> None:
     settings, folder = options.settings_of(args), data_folder(args.data_dir)
-    output, match = Output(args, settings.source), _asked_for(args, settings)
-    options.check_output(args.record, settings.source)
+    timing = timing_path(args.record) if args.record else None
+    options.check_outputs(args, [args.record, timing], [settings.source])
+    output, asked = Output(args), _asked_for(args, settings)
     writer = VideoWriter(args.record) if args.record else None
-    with closing(History(folder, warn)) as history, Show(args, settings) as show:
-        saved = _unfinished(args, history)
-        resumed = from_record(saved.record) if saved else None
-        asking = not (args.game or args.players or args.resume or show.window.headless)
-        match = resumed if resumed and args.resume else match
-        if not asking:
-            layout_for(settings, len(set(match.players) - {COMPUTER}))
-        buffer = LiveBuffer(open_source(settings, show.window.headless))
-        if asking:
-            chosen = show.window.choose(
-                Lobby(settings.tie_points, resumed, target=match.standing.target)
-            )
-            if chosen is None:
-                return
-            match = chosen
-        elif resumed and match is not resumed:
-            note("The last match was cut short. `referee play --resume` goes on with it.")
-        people = [player for player in match.players if player != COMPUTER]
-        seats = seats_for(layout_for(settings, len(people)), people)
-        round_reader = round_reader_for(Tracker(show.reader, buffer), seats, folder)
-        rules = options_for(settings, camera=camera_of(settings.source) is not None)
-        if COMPUTER in match.players:
-            known = careers(old.record for old in history.matches(latest=200))
-            rules = replace(rules, habits={career.name: career.throws for career in known})
-        hearers: list[Hearer] = []
-        referee = Referee(match, round_reader, show.stage, rules, hearers)
-        key = saved.key if saved and match is resumed else None
-        hearers += [
-            Scribe(history, lambda: referee.match.record(), key),
-            show.enter_context(output),
-        ]
+    with closing(History(folder, warn)) as history, LiveSession(args, settings) as live:
+        key, match = history.resume() if args.resume else (None, asked)
+        in_the_lobby = live.channel.watched and not (args.game or args.players or args.resume)
+        if not in_the_lobby:
+            layout_for(settings, len(people_among(match.players)))
+            _say_what_is_left(args, history, match, asked)
+        buffer = live.buffer(settings)
+        hosted = hosted_play(live, buffer, settings, history, live.enter_context(output))
         if writer:
-            show.callback(writer.close)
-            buffer.taps.append(lambda frame: writer.write(frame.time, frame.image))
-            hearers.append(_timekeeper(args.record, referee, rules, settings))
-        referee.begin()
-        show.run(buffer, lambda: referee.run(0 if show.window.headless else math.inf))
-        referee.end()
-    output.finish(referee.match.record())
+            recorder = live.enter_context(
+                closing(Recorder(writer, hosted.sessions, settings.seats))
+            )
+            buffer.taps.append(recorder.take)
+            hosted.sessions.listeners.append(recorder)
+
+        def job() -> None:
+            if not in_the_lobby:
+                hosted.play(match, key)
+            hosted.lobby()
+
+        live.run(buffer, job)
+    if hosted.sessions.latest:
+        output.finish(hosted.sessions.latest.match.record())
 
 
-def _timekeeper(video: Path, referee: Referee, rules: Options, settings: Settings) -> Hearer:
-    def hear(event: Event) -> None:
-        if event.kind in ("round", "undo") or (event.kind == "start" and not referee.seen_beats):
-            match, seated = referee.match, list(referee.round_reader.players)
-            seen = [referee.seen_beats.get(played.time or -1) for played in match.rounds]
-            terms = settings.seats, rules.strictness.name, rules.watch
-            save_timing(video, Timing(match.record(), seen, seated, *terms))
-
-    return hear
+def _say_what_is_left(args: Namespace, history: History, match: Match, asked: Match) -> None:
+    if not args.resume and history.unfinished(crashed_only=True):
+        note("The last match was cut short. `referee play --resume` goes on with it.")
+    told = args.game or args.players or args.target
+    if args.resume and told and fresh(match).record() != asked.record():
+        kept = f"{match.game.name} between {listed(match.players)}"
+        warn(f"--resume goes on with {kept}. Leave it out for other players or another game.")

@@ -7,17 +7,19 @@ from contextlib import closing, contextmanager
 from referee import limits
 from referee.cli import options
 from referee.cli.output import Output, warn
-from referee.errors import InputError
-from referee.match.events import Event
-from referee.match.record import Match, round_record
+from referee.errors import InputError, RefereeError
+from referee.rules.events import end_event, round_event, start_event
+from referee.rules.record import Match
 from referee.store.folders import data_folder
-from referee.store.history import History, Scribe
+from referee.store.history import History
 from referee.store.text import read_text
 from referee.store.typed import Line, parse_throws
+from referee.store.writers import MatchWriter
 
 EXAMPLES = """
   referee score throws.csv
   echo rock,spock | referee score - --players Sam,Julie --target 1 --json"""
+NOT_SAVED = "It was not saved. Make room, or choose another --data-dir."
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -45,15 +47,20 @@ def warn_of_extra(lines: Sequence[Line]) -> None:
 
 def tell(output: Output, match: Match) -> None:
     """Give a scored match's events, as if it were being played."""
-    output(Event("start", None, {"game": match.game.name, "players": list(match.players)}))
-    for number, played in enumerate(match.rounds, 1):
-        entry, in_play = round_record(match.game, played), list(played.standing.in_play)
-        output(Event("round", None, {"number": number, "round": entry, "in_play": in_play}))
-    output(Event("end", None, {"record": match.record()}))
+    output(start_event(match, None))
+    for number in range(1, len(match.rounds) + 1):
+        output(round_event(match, number, None))
+    output(end_event(match, None))
+
+
+def save(args: Namespace, match: Match) -> bool:
+    with closing(History(data_folder(args.data_dir), warn)) as history:
+        return MatchWriter(history, match).save()
 
 
 def run(args: Namespace) -> None:
-    output, given = Output(args, args.file), options.players_of(args.players, limits.TYPED_PLAYERS)
+    options.check_outputs(args, [], [args.file])
+    output, given = Output(args), options.players_of(args.players, limits.TYPED_PLAYERS)
     text = read_text(args.file, limits.THROWS_BYTES)
     with errors_in(args.file):
         sheet = parse_throws(text)
@@ -69,9 +76,9 @@ def run(args: Namespace) -> None:
                 break
             match.play(line.throws(match.players, match.standing.in_play, match.game.figures))
     warn_of_extra(sheet.rounds[len(match.rounds) :])
-    if args.save:
-        with closing(History(data_folder(args.data_dir), warn)) as history:
-            Scribe(history, match.record).save()
+    saved = not args.save or save(args, match)
     with output:
         tell(output, match)
     output.finish(match.record())
+    if not saved:
+        raise RefereeError(NOT_SAVED)

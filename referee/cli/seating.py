@@ -1,11 +1,11 @@
-"""What every command that referees frames needs: options, and a round reader with its profiles."""
+"""What every command that referees frames needs: a policy, and a round reader with its profiles."""
 
 from pathlib import Path
 
 from referee.cli.output import warn
 from referee.errors import InputError
-from referee.judging.faults import STRICTNESS
-from referee.match.loop import Options
+from referee.judging.strictness import STRICTNESS
+from referee.session.policy import Policy
 from referee.store.profiles import load_profile
 from referee.store.settings import Settings
 from referee.tracking.layouts import Layout
@@ -21,9 +21,9 @@ def layout_for(settings: Settings, players: int) -> Layout:
     return layout
 
 
-def options_for(settings: Settings, camera: bool) -> Options:
+def policy_for(settings: Settings, camera: bool) -> Policy:
     """A file has no delay of its own: its frames are timed as they were taken."""
-    return Options(
+    return Policy(
         settings.tempo,
         STRICTNESS[settings.strictness],
         players_lead=settings.lead == "players",

@@ -2,29 +2,45 @@
 
 import math
 from argparse import ArgumentParser, Namespace
+from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from pathlib import Path
 
+from referee.channel import ViewChannel
 from referee.cli import hints, options
 from referee.cli.output import Output, Progress, warn
-from referee.cli.seating import layout_for, options_for, round_reader_for
-from referee.errors import InputError
-from referee.match.events import Hearer
-from referee.match.loop import WATCH_RECORDING, Referee
-from referee.match.record import Match, fresh, from_record
-from referee.match.recordings import judge_again, rounds, shown_together, unexplained
-from referee.match.stage import MatchView, Phase, Stage
+from referee.cli.score import NOT_SAVED
+from referee.cli.seating import layout_for, policy_for, round_reader_for
+from referee.errors import InputError, RefereeError
+from referee.rules.events import Listener
+from referee.rules.record import Match, fresh, from_record
+from referee.session.clock import FrameClock
+from referee.session.driver import Driver
+from referee.session.log import MatchLog
+from referee.session.match import MatchSession
+from referee.session.policy import WATCH_RECORDING
+from referee.session.reading import CameraRounds
+from referee.session.recordings import (
+    checked_beats,
+    judge_again,
+    play_through,
+    shown_together,
+    unexplained,
+)
 from referee.store.folders import data_folder
-from referee.store.history import History, Scribe
-from referee.store.timing import Timing, load_timing
+from referee.store.history import History
+from referee.store.timing import Timing, load_timing, timing_path
+from referee.store.writers import MatchWriter
 from referee.tracking.rounds import RoundReader
 from referee.tracking.row import seats_for
 from referee.tracking.tracker import Tracker
 from referee.video.buffer import FrameBuffer
-from referee.video.files import Video, VideoWriter, read_ahead
+from referee.video.files import Video, read_ahead
 from referee.video.frames import Frame
+from referee.video.writing import VideoWriter
+from referee.views import MatchView, Phase
 from referee.vision.reader import Reader
 
 EXAMPLES = """
@@ -53,12 +69,12 @@ def configure(parser: ArgumentParser) -> None:
 
 def _beats(text: str) -> list[float]:
     try:
-        beats = sorted({float(part) for part in text.replace(",", " ").split()})
+        beats = [float(part) for part in text.replace(",", " ").split()]
     except ValueError:
         beats = []
     if not beats or not all(0 <= beat < math.inf for beat in beats):
         raise InputError(f"--beats must be seconds such as 1.9,5.1, not {text[:30]!r}.")
-    return beats
+    return checked_beats(beats, warn)
 
 
 def _buffer(video: Video, beats: Sequence[float] | None, whole: bool = False) -> FrameBuffer:
@@ -89,64 +105,61 @@ def run(args: Namespace) -> None:
     # The saved venue is where the live camera is, which need not be where this was filmed.
     if not (args.seats or args.settings or args.preset):
         settings = replace(settings, seats="auto")
-    match, output = options.match_of(args, settings), Output(args, args.video)
-    video = Video(args.video)
+    match, output = options.match_of(args, settings), Output(args)
+    options.check_outputs(args, [args.annotate], [args.video, timing_path(args.video)])
+    video, people, watch = Video(args.video), match.players, WATCH_RECORDING
     timing = load_timing(args.video) if beats is None else None
-    rules, people = replace(options_for(settings, False), watch=WATCH_RECORDING), match.players
     if timing:
-        match, people = _as_recorded(args, match, timing)
+        (match, people), watch = _as_recorded(args, match, timing), timing.watch
         seats, strictness = args.seats or timing.seats, args.strictness or timing.strictness
         settings = settings.changed({"seats": seats, "strictness": strictness})
-        rules = replace(options_for(settings, False), watch=timing.watch)
-    layout = layout_for(settings, len(people))
-    options.check_output(args.annotate, args.video)
+    own_beat, layout = beats is None and not timing, layout_for(settings, len(people))
+    policy = replace(policy_for(settings, False), players_lead=own_beat, watch=watch)
     writer = VideoWriter(args.annotate, min(video.fps, 60)) if args.annotate else None
     with ExitStack() as stack:
-        hearers: list[Hearer] = [stack.enter_context(output)]
-        if args.save:
-            hearers.append(
-                Scribe(stack.enter_context(closing(History(folder, warn))), match.record)
-            )
-        stage, progress = Stage(), Progress()
-        buffer = _buffer(video, beats, whole=bool(writer or timing))
-        stack.callback(buffer.close)
+        listeners: list[Listener] = [stack.enter_context(output)]
+        history = stack.enter_context(closing(History(folder, warn))) if args.save else None
+        if history:
+            listeners.insert(0, stack.enter_context(MatchWriter(history, match)))
+        channel, progress = ViewChannel(), Progress()
+        buffer = stack.enter_context(closing(_buffer(video, beats, whole=bool(writer or timing))))
         stack.callback(progress.clear)
         length = video.duration
         buffer.taps.append(lambda f: progress.show(f"{f.time:.0f} s", length and f.time / length))
         if writer:
             stack.callback(writer.close)
-            buffer.taps.append(_annotator(stage, writer))
-        tracker = Tracker(stack.enter_context(Reader()), buffer)
-        round_reader = round_reader_for(tracker, seats_for(layout, people), folder)
-        referee = Referee(match, round_reader, stage, rules, hearers)
-        referee.begin()
+            buffer.taps.append(_annotator(channel, writer))
+        tracker, clock = Tracker(stack.enter_context(Reader()), buffer), FrameClock(buffer)
+        rounds = CameraRounds(round_reader_for(tracker, seats_for(layout, people), folder))
+        session = MatchSession(MatchLog(match), rounds, clock, policy)
+        driver = Driver(session, clock, channel, listeners)
         if timing:
-            judge_again(referee, from_record(timing.record), timing.seen_beats)
+            judge_again(driver, rounds, from_record(timing.record), timing.seen_beats)
         else:
-            for _ in rounds(referee, beats):
-                pass
+            deque(play_through(driver, beats), maxlen=0)
         if writer:
             buffer.at(math.inf)
-        referee.end()
+        driver.close()
         progress.clear()
         hints.leftovers(video, match, beats)
         hints.frame_rate(video, buffer.repeats.rate)
-        if beats is None and not timing and not match.finished:
-            moments = unexplained(referee.beat_detector.arrivals.moments, match)
-            shown = _shown(referee, args.video, [round(moment, 1) for moment in moments])
-            hints.without_a_count(match, shown, referee.beat_detector)
+        if own_beat and not match.finished:
+            hints.without_a_count(match, _shown(session, rounds, args.video), rounds.beat_detector)
     output.finish(match.record())
+    if history and history.database.failing:
+        raise RefereeError(NOT_SAVED)
 
 
-def _shown(referee: Referee, path: Path, moments: Sequence[float]) -> list[float]:
+def _shown(session: MatchSession, rounds: CameraRounds, path: Path) -> list[float]:
     """Goes through the recording again, for the moments at which figures were shown."""
+    match, first = session.match, rounds.round_reader
+    moments = [round(m, 1) for m in unexplained(rounds.beat_detector.arrivals.moments, match)]
     if not moments:
         return []
-    first = referee.round_reader
     with closing(_buffer(Video(path), moments)) as buffer:
         seats = seats_for(first.seats.layout, first.players)
         round_reader = RoundReader(Tracker(first.tracker.reader, buffer), seats, first.adaptations)
-        return shown_together(round_reader, moments, referee.terms(0), referee.match)
+        return shown_together(round_reader, moments, session.policy.terms(match.game, 0), match)
 
 
 def _as_recorded(args: Namespace, asked: Match, timing: Timing) -> tuple[Match, tuple[str, ...]]:
@@ -166,11 +179,11 @@ def _as_recorded(args: Namespace, asked: Match, timing: Timing) -> tuple[Match, 
     )
 
 
-def _annotator(stage: Stage, writer: VideoWriter) -> Callable[[Frame], None]:
+def _annotator(channel: ViewChannel, writer: VideoWriter) -> Callable[[Frame], None]:
     from referee.screen.scenes import rendered
 
     def annotate(frame: Frame) -> None:
-        view, (height, width) = stage.view, frame.image.shape[:2]
+        view, (height, width) = channel.view, frame.image.shape[:2]
         if not isinstance(view, MatchView):
             return
         if view.phase is not Phase.RESULT or frame.time > view.since + _CALL_SHOWN:

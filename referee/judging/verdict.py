@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from referee.judging.countdown import USUAL_TEMPO
-from referee.judging.faults import FaultKind
 from referee.judging.holds import Hold, Trace, holds
 from referee.judging.strokes import SLOWEST, TO_THE_TOP
+from referee.rules.faults import FaultKind
 from referee.rules.figures import Figure
 
 _PATIENCE = 1.0  # seconds past the limit for which a hand is still `late`, and not `missing`

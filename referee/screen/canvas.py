@@ -1,7 +1,7 @@
 """The drawing kit that every scene uses. Sizes are in units: hundredths of the shorter side."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 import cv2
@@ -10,11 +10,11 @@ from pygame import Rect
 
 from referee.rules.figures import Figure
 from referee.screen import icons, theme
-from referee.screen.lettering import lettered, width_of, wrapped
+from referee.screen.lettering import lettered, wrapped
 from referee.screen.theme import Colour
 from referee.video.arrays import Image
-from referee.video.geometry import Box
-from referee.vision.hand import Hand
+from referee.video.geometry import Box, Crop
+from referee.views import HandView
 
 Point = tuple[float, float]
 _BONES = ((0, 1, 2, 3, 4), (5, 6, 7, 8), (9, 10, 11, 12), (13, 14, 15, 16), (17, 18, 19, 20))
@@ -36,12 +36,16 @@ class Canvas:
         self.area, self._scale = self.rect, 1.0  # where the picture is, and how enlarged
         self._shown: tuple[Image, pygame.Surface] | None = None
         self._part: tuple[object, pygame.Surface] | None = None
+        self.targets: list[tuple[Rect, Callable[[], object]]] = []
+        self.pointer = -1, -1
 
     def px(self, units: float) -> int:
         return max(1, round(units * self.unit))
 
-    def picture(self, image: Image | None, clear: Rect, whole: bool = False) -> None:
-        """The picture behind everything; all of it inside `clear` if it must be `whole`."""
+    def picture(
+        self, image: Image | None, clear: Rect, whole: bool = False, fill: bool = True
+    ) -> None:
+        """The picture, all inside `clear` if it must be `whole`. `fill` wipes what is round it."""
         if image is None:
             self.surface.fill(theme.NIGHT)
             return
@@ -64,9 +68,14 @@ class Canvas:
             surface = pygame.image.frombuffer(pixels.data, self.area.size, "BGRA")
             surface.set_alpha(None)
             self._shown = image, surface
-        if self.area != self.rect:
+        if fill and self.area != self.rect:
             self.surface.fill(theme.NIGHT)
         self.surface.blit(self._shown[1], self.area)
+
+    def close_up(self, image: Image, box: Box, rect: Rect) -> None:
+        """A square of the picture, enlarged. What lies beyond the picture's edge is black."""
+        crop = Crop(*box.centre, box.width).cut(image, max(rect.width, 1), cv2.BORDER_CONSTANT)
+        self.surface.blit(pygame.image.frombuffer(crop.tobytes(), crop.shape[1::-1], "BGR"), rect)
 
     def cached(self, key: object, rect: Rect, draw: Callable[[], None]) -> None:
         """Draw a costly part once, and show that again for as long as `key` stays equal."""
@@ -181,9 +190,9 @@ class Canvas:
             Rect(rect.topleft, (rect.width * min(max(share, 0), 1), rect.height)), colour, 255
         )
 
-    def skeleton(self, hand: Hand, colour: Colour) -> Rect:
+    def skeleton(self, hand: HandView, colour: Colour) -> Rect:
         """Draws it, and gives the hand's place on the screen."""
-        points = [self.place(x, y) for x, y in hand.points.tolist()]
+        points = [self.place(x, y) for x, y in hand.points]
         width = max(2, round(hand.palm * self._scale / 22))
         for chain in (*_BONES, _PALM):
             pygame.draw.lines(self.surface, colour, False, [points[n] for n in chain], width)
@@ -208,19 +217,26 @@ class Canvas:
     def top_band(self) -> Rect:
         return Rect(0, 0, self.rect.width, self.px(30 if self.portrait else 20))
 
-    def key_line(self, keys: Mapping[str, str]) -> Rect:
-        """The host's keys, along the bottom."""
-        band = Rect(0, self.rect.height - self.px(4), self.rect.width, self.px(4))
-        self.panel(band, alpha=255)
-        parts = [part for key, job in keys.items() for part in (f"{key} ", f"{job}     ")]
-        size = 2.5 * min(1, 0.97 * band.width / (width_of("".join(parts), self.px(2.5)) + 40))
-        x = band.centerx - width_of("".join(parts).rstrip(), self.px(size)) / 2
-        for n, part in enumerate(parts):
-            self.text(
-                part, (x, band.centery), size, theme.GREY if n % 2 else theme.GOLD, anchor="midleft"
-            )
-            x += width_of(part, self.px(size))
-        return band
+    def target(self, rect: Rect, action: Callable[[], object]) -> bool:
+        """Make a part of the screen take clicks. True if the pointer is on it."""
+        self.targets.append((rect, action))
+        return rect.collidepoint(self.pointer)
+
+    def click(self) -> None:
+        """On whatever was drawn last under the pointer."""
+        for rect, action in reversed(self.targets):
+            if rect.collidepoint(self.pointer):
+                action()
+                return
+
+    def button(
+        self, words: str, rect: Rect, action: Callable[[], object], colour: Colour = theme.PANEL
+    ) -> None:
+        self.panel(rect, colour, 255, 1.5)
+        if self.target(rect, action):
+            self.outline(rect, theme.WHITE, 0.4)
+        ink = theme.NIGHT if colour == theme.GOLD else theme.WHITE
+        self.text(words, rect.center, 4.4, ink, rect.width - self.px(2))
 
     def cells(self, rect: Rect, count: int, columns: int, gap: float = 1) -> Sequence[Rect]:
         """Equal cells in reading order, with a short last row centred."""

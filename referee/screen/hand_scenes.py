@@ -1,34 +1,26 @@
 """Screens about hands and not matches: the mirror, annotated photos and the calibrations."""
 
-from collections.abc import Mapping
-
 from pygame import Rect
 
-from referee.judging.naming import in_game, name
-from referee.match.calibration import GuideView
-from referee.match.mirror import MirrorView
 from referee.screen import theme
 from referee.screen.canvas import Canvas
 from referee.video.frames import Frame
+from referee.views import GuideView, MirrorView
 
 
-def draw_mirror(
-    canvas: Canvas, view: MirrorView, frame: Frame | None, keys: Mapping[str, str]
-) -> None:
+def draw_mirror(canvas: Canvas, view: MirrorView, frame: Frame | None, bottom: int) -> None:
     count = len(view.hands)
     columns = max(1, min(count, int(canvas.rect.width / canvas.px(21))))
-    bottom = canvas.rect.height - (canvas.px(4) if keys else 0)
     height = canvas.px(7 + 3.6 * len(view.figures)) * -(-count // columns)
     foot = Rect(0, 0, min(canvas.rect.width, columns * canvas.px(50)), min(height, bottom // 2))
     foot.midbottom = canvas.rect.centerx, bottom
     clear = Rect(0, 0, canvas.rect.width, foot.top)
     canvas.picture(frame.image if frame else None, clear, whole=view.rate is None)
-    hands = sorted(view.hands, key=lambda hand: hand.centre[0])
+    hands = sorted(view.hands, key=lambda hand: hand.box.centre[0])
     for number, (hand, card) in enumerate(
         zip(hands, canvas.cells(foot, max(count, 1), columns), strict=False)
     ):
-        figure, _ = name(hand.odds, view.figures)
-        words = figure.label.capitalize() if figure else "No figure"
+        words = hand.figure.label.capitalize() if hand.figure else "No figure"
         place = canvas.skeleton(hand, theme.player_colour(number))
         canvas.tag(words, (place.centerx, place.top - canvas.px(3.5)), 4, card.width, number)
         canvas.panel(card, alpha=235, round_=1.5)
@@ -36,7 +28,7 @@ def draw_mirror(
             card.inflate(-canvas.px(1.5), -canvas.px(1)), 1 + len(view.figures), 1, 0.5
         )
         canvas.tag(words, title.center, 3, title.width, number)
-        for (each, chance), row in zip(in_game(hand.odds, view.figures).items(), rows, strict=True):
+        for (each, chance), row in zip(hand.odds.items(), rows, strict=True):
             canvas.icon(each, (row.left + row.height / 2, row.centery), row.height / canvas.unit)
             bar = Rect(
                 row.left + row.height * 1.2, row.top, row.width - row.height * 1.2, row.height
@@ -51,14 +43,12 @@ def draw_mirror(
         canvas.tag(words, (canvas.rect.centerx, bottom - canvas.px(10)), 7, canvas.rect.width)
     if view.rate is not None:
         canvas.tag(f"{view.rate:.0f} frames a second", (0, 0), 3.2, canvas.px(40))
-    if keys:
-        canvas.key_line(keys)
 
 
-def draw_guide(canvas: Canvas, view: GuideView, frame: Frame | None) -> None:
+def draw_guide(canvas: Canvas, view: GuideView, frame: Frame | None, bottom: int) -> None:
     top = canvas.top_band().bottom
     foot = Rect(0, 0, canvas.rect.width, canvas.px(6 * len(view.findings)))
-    foot.bottom = canvas.rect.height - canvas.px(4)
+    foot.bottom = bottom
     clear = Rect(0, top, foot.width, foot.top - top)
     canvas.picture(frame.image if frame else None, clear, whole=bool(view.seats))
     for number, seat in enumerate(map(canvas.place_box, view.seats)):
@@ -85,4 +75,3 @@ def draw_guide(canvas: Canvas, view: GuideView, frame: Frame | None) -> None:
         canvas.text(
             words, (x + canvas.px(4), y), 4.2, colour, foot.width - canvas.px(12), "midleft"
         )
-    canvas.key_line(view.keys)

@@ -1,26 +1,58 @@
-"""The host's keys: which are offered, and the commands that they send."""
+"""The host's keys. Each has one meaning, on every screen that offers it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from enum import Enum
 
 import pygame
 from pygame import Rect
 
-from referee.match.stage import Action, Command, MatchView, Phase, Stage
 from referee.screen import theme
 from referee.screen.canvas import Canvas
-from referee.screen.scoreboard import number_of
+from referee.screen.lettering import width_of
 
-_MATCH_KEYS = {
-    pygame.K_SPACE: Action.PAUSE,
-    pygame.K_p: Action.PAUSE,
-    pygame.K_u: Action.UNDO,
-    pygame.K_r: Action.REPLAY,
-    pygame.K_n: Action.NEW_MATCH,
-}
-_OTHER_KEYS = {
-    pygame.K_RETURN: Action.CONTINUE,
-    pygame.K_KP_ENTER: Action.CONTINUE,
-    pygame.K_SPACE: Action.CONTINUE,
-    pygame.K_TAB: Action.NEXT,
-}
+_LETTERS, _ROW, _GAP = 2.6, 4.4, 2.6  # units
+
+
+class Key(Enum):
+    """Its name on the screen, and its codes."""
+
+    GO_ON = "Enter", pygame.K_RETURN, pygame.K_KP_ENTER
+    BACK = "Esc", pygame.K_ESCAPE
+    OTHER = "Tab", pygame.K_TAB
+    PAUSE = "Space", pygame.K_SPACE, pygame.K_p
+    UNDO = "U", pygame.K_u
+    CORRECT = "C", pygame.K_c
+    REPLAY = "R", pygame.K_r
+    TYPE_IN = "T", pygame.K_t
+    NEW = "N", pygame.K_n
+    LATER = "L", pygame.K_l
+    REOPEN = "O", pygame.K_o
+    WALKOVER = "W", pygame.K_w
+    ADD = "A", pygame.K_a
+    EDIT = "E", pygame.K_e
+    RESULTS = "H", pygame.K_h
+    MUTE = "M", pygame.K_m
+    FULLSCREEN = "F", pygame.K_f, pygame.K_F11
+    QUIT = "Q", pygame.K_q
+    RESUME_MATCH = "F2", pygame.K_F2
+    RESUME_CHAMPIONSHIP = "F3", pygame.K_F3
+    LEFT = "Left", pygame.K_LEFT
+    RIGHT = "Right", pygame.K_RIGHT
+    UP = "Up", pygame.K_UP
+    DOWN = "Down", pygame.K_DOWN
+
+    def __init__(self, label: str, *codes: int) -> None:
+        self.label, self.codes = label, codes
+
+
+@dataclass(frozen=True)
+class Control:
+    """A key on offer. With a label it is also a button, which is dim while it has no action."""
+
+    key: Key
+    label: str
+    action: Callable[[], object] | None
 
 
 def is_quit_chord(event: pygame.event.Event) -> bool:
@@ -28,78 +60,42 @@ def is_quit_chord(event: pygame.event.Event) -> bool:
     return bool(held and event.key == pygame.K_q)
 
 
-class Host:
-    """Correcting a throw takes two more keys: a player's number, then a figure's."""
+def digit_of(event: pygame.event.Event) -> int | None:
+    """Counted from 0, for the keys 1 to 9."""
+    if event.type == pygame.KEYDOWN and event.unicode in list("123456789"):
+        return int(event.unicode) - 1
+    return None
 
-    def __init__(self, stage: Stage) -> None:
-        self._stage = stage
-        self._correcting: MatchView | None = None
-        self._player: str | None = None
 
-    def offered(self, muted: bool) -> dict[str, str]:
-        view = self._stage.view
-        if not isinstance(view, MatchView):
-            return {"F": "fullscreen", "Esc": "quit"}
-        return {
-            "Space": "go on" if view.phase is Phase.PAUSED else "pause",
-            "U": "undo",
-            "C": "correct",
-            "R": "replay",
-            "N": "new match",
-            "M": "unmute" if muted else "mute",
-            "F": "fullscreen",
-            "Esc": "quit",
-        }
+def bar_rect(canvas: Canvas, controls: Sequence[Control]) -> Rect:
+    height = canvas.px(_ROW) * len(_rows(canvas, controls))
+    return Rect(0, canvas.rect.height - height, canvas.rect.width, height)
 
-    def press(self, event: pygame.event.Event) -> None:
-        stage, view = self._stage, self._stage.view
-        if self._correcting:
-            self._correct(event, self._correcting)
-        elif event.key in (pygame.K_ESCAPE, pygame.K_q):
-            stage.closing.set()
-        elif not isinstance(view, MatchView):
-            if event.key in _OTHER_KEYS:
-                stage.commands.put(Command(_OTHER_KEYS[event.key]))
-        elif event.key in _MATCH_KEYS:
-            stage.commands.put(Command(_MATCH_KEYS[event.key]))
-        elif event.key == pygame.K_c and view.last and view.last.throws:
-            self._correcting, self._player = view, None
-            if view.phase is not Phase.PAUSED:
-                stage.commands.put(Command(Action.PAUSE))
 
-    def _correct(self, event: pygame.event.Event, view: MatchView) -> None:
-        players, figures = list(view.last.throws if view.last else ()), view.game.figures
-        number = int(event.unicode) - 1 if event.unicode in list("123456789") else -1
-        if event.key == pygame.K_ESCAPE:
-            self._correcting = None
-            self._stage.commands.put(Command(Action.PAUSE))
-        elif self._player is None:
-            self._player = players[number] if 0 <= number < len(players) else None
-        elif 0 <= number < len(figures):
-            self._correcting = None
-            self._stage.commands.put(Command(Action.CORRECT, self._player, figures[number]))
+def draw_bar(canvas: Canvas, controls: Sequence[Control]) -> None:
+    """The buttons along the bottom."""
+    bar = bar_rect(canvas, controls)
+    canvas.panel(bar, alpha=255)
+    for n, row in enumerate(_rows(canvas, controls)):
+        x = bar.centerx - sum(width for _, width in row) / 2
+        for control, width in row:
+            rect = Rect(x, bar.top + n * canvas.px(_ROW), width, canvas.px(_ROW))
+            if control.action and canvas.target(rect, control.action):
+                canvas.panel(rect, theme.PANEL, 255, 1)
+            at = rect.left + canvas.px(_GAP / 2), rect.centery
+            colours = (theme.GOLD, theme.WHITE) if control.action else (theme.DIM, theme.DIM)
+            name = canvas.text(f"{control.key.label} ", at, _LETTERS, colours[0], anchor="midleft")
+            canvas.text(control.label, name.midright, _LETTERS, colours[1], anchor="midleft")
+            x += width
 
-    def draw(self, canvas: Canvas) -> None:
-        """The correction's menu, while it is open."""
-        view = self._correcting
-        if not view or not view.last:
-            return
-        canvas.panel(canvas.rect, alpha=255)
-        title = f"What did {self._player} throw?" if self._player else "Whose throw was misread?"
-        top = canvas.heading(title, "Press the number", theme.GOLD).bottom
-        bottom = canvas.key_line({"Esc": "leave it as it is"}).top
-        options = list(view.last.throws.items())
-        if self._player:
-            options = [(figure.label.capitalize(), figure) for figure in view.game.figures]
-        columns = 2 if canvas.portrait else len(options) if len(options) <= 5 else 4
-        cells = canvas.cells(Rect(0, top, canvas.rect.width, bottom - top), len(options), columns)
-        for n, ((label, figure), cell) in enumerate(zip(options, cells, strict=True), 1):
-            size = min(cell.width * 0.7, cell.height * 0.6, canvas.px(30)) / canvas.unit
-            centre = cell.centerx, cell.centery - canvas.px(4)
-            if figure:
-                canvas.icon(figure, centre, size)
-            else:
-                canvas.text("?", centre, size, theme.BAD)
-            number = None if self._player else number_of(view, label)
-            at = cell.centerx, centre[1] + canvas.px(size / 2 + 5)
-            canvas.tag(f"{n}: {label}", at, 5, cell.width, number)
+
+def _rows(canvas: Canvas, controls: Sequence[Control]) -> list[list[tuple[Control, float]]]:
+    rows: list[list[tuple[Control, float]]] = []
+    for control in controls:
+        if control.label:
+            words = f"{control.key.label} {control.label}"
+            width = width_of(words, canvas.px(_LETTERS)) + canvas.px(_GAP)
+            if not rows or sum(each for _, each in rows[-1]) + width > canvas.rect.width:
+                rows.append([])
+            rows[-1].append((control, width))
+    return rows

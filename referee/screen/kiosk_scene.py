@@ -5,17 +5,19 @@ from collections.abc import Sequence
 
 from pygame import Rect
 
-from referee.kiosk.view import Choice, KioskView, Marker, State
 from referee.rules.figures import FIVE
 from referee.rules.game import Game
 from referee.screen import theme
 from referee.screen.canvas import Canvas
 from referee.video.frames import Frame
+from referee.views import Choice, KioskState, KioskView, Marker
 
 
 def draw_kiosk(canvas: Canvas, view: KioskView, frame: Frame | None, now: float) -> None:
     rect, top = canvas.rect, canvas.top_band().bottom
-    tall = 62 if canvas.portrait else 17 if view.state in (State.JOIN, State.ATTRACT) else 28
+    tall = (
+        62 if canvas.portrait else 17 if view.state in (KioskState.JOIN, KioskState.ATTRACT) else 28
+    )
     foot = Rect(0, rect.height - canvas.px(tall), rect.width, canvas.px(tall))
     clear = Rect(0, top, rect.width, foot.top - top)
     canvas.picture(frame.image if frame else None, clear)
@@ -23,12 +25,12 @@ def draw_kiosk(canvas: Canvas, view: KioskView, frame: Frame | None, now: float)
         _marker(canvas, marker, len(view.markers))
     if view.game:
         _rules(canvas, view.game, view.lines, Rect(0, top, rect.width, rect.height - top))
-    elif view.state is State.ATTRACT:
+    elif view.state is KioskState.ATTRACT:
         _attract(canvas, view, clear, foot, now)
     elif view.choices:
         _choices(canvas, view, foot)
-    told = view.game or view.state is State.ATTRACT
-    colour = theme.BAD if view.state is State.TROUBLE else theme.GOLD
+    told = view.game or view.state is KioskState.ATTRACT
+    colour = theme.BAD if view.state is KioskState.TROUBLE else theme.GOLD
     canvas.heading(view.title, "" if told else " ".join(view.lines), colour)
     if view.timer > 0:
         canvas.bar(Rect(0, top, rect.width, canvas.px(1)), view.timer, theme.GOLD)
@@ -81,14 +83,14 @@ def _choices(canvas: Canvas, view: KioskView, foot: Rect) -> None:
         _choice(canvas, choice, card, view.progress.get(choice.figure, 0), view.state)
 
 
-def _choice(canvas: Canvas, choice: Choice, card: Rect, progress: float, state: State) -> None:
+def _choice(canvas: Canvas, choice: Choice, card: Rect, progress: float, state: KioskState) -> None:
     canvas.panel(card, alpha=235, round_=2)
     if progress > 0:
         canvas.outline(card, theme.GOLD, 0.6, 2)
     side = min(card.height - canvas.px(4), card.width * 0.36)
     centre = card.left + canvas.px(2.5) + side / 2, card.centery
     canvas.icon(choice.figure, centre, side / canvas.unit)
-    if state is not State.LESSON:
+    if state is not KioskState.LESSON:
         canvas.ring(centre, side / 2, progress, theme.GOLD)
     words = Rect(
         card.left + side + canvas.px(5), card.top, card.width - side - canvas.px(6.5), card.height
@@ -100,7 +102,7 @@ def _choice(canvas: Canvas, choice: Choice, card: Rect, progress: float, state: 
         )
         canvas.paragraph(choice.note, note, 4.4, theme.GREY)
     canvas.paragraph(
-        choice.label, words.inflate(0, -canvas.px(2)), 8 if state is State.LESSON else 6
+        choice.label, words.inflate(0, -canvas.px(2)), 8 if state is KioskState.LESSON else 6
     )
 
 

@@ -1,140 +1,188 @@
-"""The keyboard lobby: the game, the players and the target."""
+"""The lobby: a game or a championship, the players and the target."""
 
-from dataclasses import dataclass, field
+from functools import partial
 
 import pygame
 from pygame import Rect
 
-from referee import limits
-from referee.errors import InputError
-from referee.match.record import Match
+from referee import commands, limits
 from referee.rules.catalogue import games
 from referee.rules.computer import COMPUTER
 from referee.rules.forecast import likely_rounds
 from referee.rules.game import Game, listed
 from referee.screen import theme
 from referee.screen.canvas import Canvas
+from referee.screen.dialogs import Desk, Dialog, typed
+from referee.screen.keys import Control, Key
+from referee.views import LobbyView
 
 _GAME, _COUNT, _TARGET, _FIRST_NAME = range(4)
 _HIGHEST_TARGET = 20
+_CHAMPIONSHIP = "Sudden Death heats of three, until two remain for a classic final"
 
 
-@dataclass
 class Lobby:
-    tie_points: bool = True
-    unfinished: Match | None = None
-    game: Game = field(default_factory=lambda: games()[1])
-    count: int = 2
-    target: int = 2
-    names: list[str] = field(default_factory=lambda: [""] * limits.CAMERA_PLAYERS)
-    row: int = _GAME
-    problem: str = ""
+    def __init__(self, desk: Desk) -> None:
+        self._desk = desk
+        self._game: Game | None = games()[1]  # None for a championship
+        self._count = self._target = 2
+        self._names = [""] * limits.CHAMPIONSHIP_PLAYERS
+        self._row, self.has_unplayed_names = _GAME, False
 
-    def handle(self, event: pygame.event.Event) -> Match | None:
-        """Gives the match once it has been chosen."""
-        seat = self.row - _FIRST_NAME
-        if event.type == pygame.TEXTINPUT and seat >= 0:
-            self.names[seat] = (self.names[seat] + event.text)[: limits.NAME_CHARACTERS]
-        if event.type != pygame.KEYDOWN:
-            return None
-        self.problem = ""
-        if event.key in (pygame.K_RETURN, pygame.K_KP_ENTER):
-            return self._match()
-        if event.key == pygame.K_F2:
-            return self.unfinished
-        if event.key in (pygame.K_UP, pygame.K_DOWN, pygame.K_TAB):
-            self.row = (self.row + (-1 if event.key == pygame.K_UP else 1)) % (
-                _FIRST_NAME + self.count
-            )
-        elif event.key == pygame.K_BACKSPACE and seat >= 0:
-            self.names[seat] = self.names[seat][:-1]
-        elif event.key in (pygame.K_LEFT, pygame.K_RIGHT):
-            self._change(-1 if event.key == pygame.K_LEFT else 1)
-        return None
-
-    def _change(self, step: int) -> None:
-        if self.row == _GAME:
-            self.game = games()[(games().index(self.game) + step) % len(games())]
-            self.count = self.count if self.game.takes(self.count) else self.game.min_players
-        elif self.row == _COUNT:
-            self.count = min(max(self.count + step, 2), limits.CAMERA_PLAYERS)
-            suitable = (game for game in (self.game, *games()) if game.takes(self.count))
-            self.game = next(suitable)
-        elif self.row == _TARGET and not self.game.fixed_target:
-            self.target = min(max(self.target + step, 1), _HIGHEST_TARGET)
-        elif self.row >= _FIRST_NAME:
-            seat = self.row - _FIRST_NAME
-            self.names[seat] = "" if self.names[seat] == COMPUTER else self.names[seat] or COMPUTER
-        if self.row in (_GAME, _COUNT):
-            self.target = self.game.default_target(self.count)
-
-    def _match(self) -> Match | None:
-        names = [
-            name.strip() or f"Player {n}" for n, name in enumerate(self.names[: self.count], 1)
+    def controls(self, view: LobbyView) -> list[Control]:
+        typing_on = any(not name for name in self._names[self._seat + 1 : self._count])
+        next_name = self._seat >= 0 and self._names[self._seat] and typing_on
+        start = partial(self._start, view)
+        controls = [
+            Control(Key.UP, "", partial(self._move, -1)),
+            Control(Key.DOWN, "next line", partial(self._move, 1)),
+            Control(Key.OTHER, "", partial(self._move, 1)),
+            Control(Key.LEFT, "", partial(self._change, self._row, -1)),
+            Control(
+                Key.RIGHT,
+                "seat the computer" if self._seat >= 0 else "change",
+                partial(self._change, self._row, 1),
+            ),
+            Control(Key.GO_ON, "next name", partial(self._move, 1))
+            if next_name
+            else Control(Key.GO_ON, "start", start),
         ]
-        try:
-            return Match(self.game.name, names, target=self.target, tie_points=self.tie_points)
-        except InputError as error:
-            self.problem = str(error)
-            return None
+        return controls + [Control(key, "", action) for key, _, action in self._resumable(view)]
 
-    def draw(self, canvas: Canvas) -> None:
+    def types(self, event: pygame.event.Event) -> bool:
+        name = typed(self._names[self._seat], event) if self._seat >= 0 else None
+        if name is not None:
+            self._names[self._seat], self.has_unplayed_names = name, True
+        return name is not None
+
+    @property
+    def _seat(self) -> int:
+        return self._row - _FIRST_NAME
+
+    def _resumable(self, view: LobbyView) -> list[tuple[Key, str, partial[None]]]:
+        offers, send = [], self._desk.send
+        if players := view.unfinished_match:
+            words = f"resume {listed(players)}"
+            offers.append((Key.RESUME_MATCH, words, partial(send, commands.ResumeMatch())))
+        if players := view.unfinished_championship:
+            words, resume = (
+                f"resume the championship of {len(players)}",
+                commands.ResumeChampionship(),
+            )
+            offers.append((Key.RESUME_CHAMPIONSHIP, words, partial(send, resume)))
+        return offers
+
+    def _start(self, view: LobbyView) -> None:
+        names = self._names[: self._count]
+        players = tuple(name.strip() or f"Player {n}" for n, name in enumerate(names, 1))
+        send, self.has_unplayed_names = self._desk.send, False
+        if self._game:
+            send(commands.StartMatch(self._game.name, players, self._target))
+        elif view.unfinished_championship:
+            line, start = (
+                "The unfinished one cannot be resumed after this.",
+                commands.StartChampionship(players),
+            )
+            self._desk.ask(
+                Dialog("Start a new championship?", line, "start", lambda _: send(start))
+            )
+        else:
+            send(commands.StartChampionship(players))
+
+    def _move(self, step: int) -> None:
+        self._row = (self._row + step) % (_FIRST_NAME + self._count)
+        if self._row == _TARGET and not self._game:
+            self._move(step)
+
+    def _select(self, row: int) -> None:
+        self._row = row
+
+    def _change(self, row: int, step: int) -> None:
+        self._row, game = row, self._game
+        if row == _GAME:
+            choices = [*games(), None]
+            game = choices[(choices.index(game) + step) % len(choices)]
+            count = min(self._count, limits.CAMERA_PLAYERS) if game else max(self._count, 3)
+            self._count = count if not game or game.takes(count) else game.min_players
+        elif row == _COUNT and game:
+            self._count = min(max(self._count + step, 2), limits.CAMERA_PLAYERS)
+            game = next(each for each in (game, *games()) if each.takes(self._count))
+        elif row == _COUNT:
+            self._count = min(max(self._count + step, 3), limits.CHAMPIONSHIP_PLAYERS)
+        elif row == _TARGET and game and not game.fixed_target:
+            self._target = min(max(self._target + step, 1), _HIGHEST_TARGET)
+        elif row >= _FIRST_NAME:
+            name = self._names[self._seat]
+            self._names[self._seat] = "" if name == COMPUTER else name or COMPUTER
+        if row in (_GAME, _COUNT):
+            self._game, self._target = game, game.default_target(self._count) if game else 0
+
+    def draw(self, canvas: Canvas, view: LobbyView, bottom: int) -> None:
         canvas.picture(None, canvas.rect)
-        game, rect = self.game, canvas.rect
-        line = self.problem or ". ".join(game.summary[:2])
-        top = canvas.heading(
-            "Who is playing?", line, theme.BAD if self.problem else theme.GOLD
-        ).bottom
-        keys = {
-            "Up/Down": "move",
-            "Left/Right": "change, or seat the computer",
-            "Enter": "play",
-            "Esc": "quit",
+        line = view.problem or (". ".join(self._game.summary[:2]) if self._game else _CHAMPIONSHIP)
+        top = canvas.heading("Who is playing?", line, theme.BAD if view.problem else theme.GOLD)
+        width = min(canvas.rect.width - canvas.px(4), canvas.px(150))
+        choices = Rect(canvas.rect.centerx - width / 2, top.bottom, width, canvas.px(23))
+        self._draw_choices(canvas, view, choices)
+        foot = Rect(choices.left, bottom - canvas.px(10.5), width, canvas.px(10))
+        self._draw_names(canvas, Rect(choices.bottomleft, (width, foot.top - choices.bottom)))
+        offers = self._resumable(view)
+        *cells, last = canvas.cells(foot, len(offers) + 1, len(offers) + 1)
+        for (key, words, action), cell in zip(offers, cells, strict=True):
+            canvas.button(f"{key.label}: {words}", cell, action)
+        canvas.button("Start", last, partial(self._start, view), theme.GOLD)
+
+    def _draw_choices(self, canvas: Canvas, view: LobbyView, area: Rect) -> None:
+        game, count = self._game, self._count
+        length = f"{count - 2} heat{'s' * (count != 3)} and a final"
+        if game:
+            rounds = likely_rounds(game, count, self._target, view.tie_points)
+            goal = "set by the game" if game.fixed_target else self._target
+            length = f"{goal}: about {rounds} round{'s' * (rounds != 1)}"
+        rows = {
+            "Game": (game.title or game.name) if game else "Championship",
+            "Players": str(count),
+            "Target" if game else "Length": length,
         }
-        bottom = canvas.key_line(keys).top
-        rounds = likely_rounds(game, self.count, self.target, self.tie_points)
-        goal = "set by the game" if game.fixed_target else f"‹ {self.target} ›"
-        rows = (
-            ("Game", f"‹ {game.title or game.name} ›"),
-            ("Players", f"‹ {self.count} ›"),
-            ("Target", f"{goal}   about {rounds} round{'s' * (rounds != 1)}"),
-        )
-        width = min(rect.width - canvas.px(4), canvas.px(140))
-        area = Rect(rect.centerx - width / 2, top + canvas.px(1), width, canvas.px(30))
-        for n, ((label, value), cell) in enumerate(
-            zip(rows, canvas.cells(area, 3, 1), strict=True)
-        ):
-            self._field(canvas, cell, n)
-            canvas.text(
-                label, (cell.left + canvas.px(2), cell.centery), 5, theme.GREY, anchor="midleft"
+        cells = canvas.cells(area, len(rows), 1)
+        for row, ((label, value), cell) in enumerate(zip(rows.items(), cells, strict=True)):
+            self._draw_field(canvas, cell, row)
+            at = cell.left + canvas.px(2), cell.centery
+            canvas.text(label, at, 4.4, theme.GREY, anchor="midleft")
+            inner = Rect(
+                cell.left + canvas.px(22), cell.top, cell.width - canvas.px(22), cell.height
             )
-            canvas.text(
-                value, (cell.centerx + canvas.px(10), cell.centery), 5.5, room=width - canvas.px(28)
-            )
-        area = Rect(
-            area.left, area.bottom + canvas.px(1), width, canvas.px(9) * -(-self.count // 2)
-        )
-        for seat, cell in enumerate(canvas.cells(area, self.count, 2)):
-            self._field(canvas, cell, _FIRST_NAME + seat)
-            canvas.badge(seat, (cell.left + canvas.px(4), cell.centery), 5)
-            name, typing = self.names[seat], self.row == _FIRST_NAME + seat
+            canvas.text(value, inner.center, 4.8, room=inner.width - canvas.px(20))
+            if row != _TARGET or (game and not game.fixed_target):
+                for step, sign in ((-1, "‹"), (1, "›")):
+                    arrow = Rect(0, 0, canvas.px(9), cell.height - canvas.px(1.6))
+                    arrow.center = (
+                        inner.centerx + step * (inner.width // 2 - canvas.px(5.5)),
+                        cell.centery,
+                    )
+                    canvas.button(sign, arrow, partial(self._change, row, step), theme.NIGHT)
+
+    def _draw_names(self, canvas: Canvas, area: Rect) -> None:
+        most = max(area.height // canvas.px(5.6), 1)
+        columns = max(2, -(-self._count // most), -(-self._count // 6) * (not canvas.portrait))
+        columns = min(columns, 5)
+        area.height = min(area.height, canvas.px(9) * -(-self._count // columns))
+        for seat, cell in enumerate(canvas.cells(area, self._count, columns, 0.8)):
+            self._draw_field(canvas, cell, _FIRST_NAME + seat)
+            size = min(5, 0.7 * cell.height / canvas.unit)
+            left = cell.left + canvas.px(1.5)
+            if self._game:
+                canvas.badge(seat, (left + canvas.px(size / 2), cell.centery), size)
+                left += canvas.px(size + 1.5)
+            name, typing = self._names[seat], self._seat == seat
             words = (
                 name + "_" * typing if name else "type a name" if typing else f"Player {seat + 1}"
             )
-            at, colour = (
-                (cell.left + canvas.px(8), cell.centery),
-                theme.WHITE if name else theme.GREY,
-            )
-            canvas.text(words, at, 5, colour, cell.width - canvas.px(10), "midleft")
-        if self.unfinished:
-            words = f"F2 resumes the unfinished match of {listed(self.unfinished.players)}"
-            canvas.text(words, (rect.centerx, bottom - canvas.px(3.5)), 4, theme.GOLD)
-        elif bottom - area.bottom > canvas.px(20):
-            for n, figure in enumerate(game.figures):
-                x = rect.centerx + (n - (len(game.figures) - 1) / 2) * canvas.px(19)
-                canvas.icon(figure, (x, (area.bottom + bottom) / 2), 17)
+            colour, room = theme.WHITE if name else theme.GREY, cell.right - left - canvas.px(1)
+            canvas.text(words, (left, cell.centery), size, colour, room, "midleft")
 
-    def _field(self, canvas: Canvas, cell: Rect, row: int) -> None:
+    def _draw_field(self, canvas: Canvas, cell: Rect, row: int) -> None:
         canvas.panel(cell, theme.PANEL, 255, 1.5)
-        if row == self.row:
-            canvas.outline(cell, theme.GOLD, 0.6)
+        canvas.target(cell, partial(self._select, row))
+        if row == self._row:
+            canvas.outline(cell, theme.GOLD, 0.5)

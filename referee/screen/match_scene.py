@@ -3,38 +3,36 @@
 import math
 import random
 import re
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 from pygame import Rect, Vector2
 
 from referee.judging.countdown import Countdown
-from referee.match.record import Round
-from referee.match.stage import MatchView, Phase
 from referee.rules.game import do, listed
+from referee.rules.record import Round
 from referee.screen import theme
 from referee.screen.canvas import Canvas, Point
 from referee.screen.replay_scene import draw_replay
 from referee.screen.scoreboard import board_rect, draw_scoreboard, number_of
 from referee.video.frames import Frame
 from referee.video.geometry import Box
+from referee.views import MatchView, Phase
 
 _POP = 0.15  # seconds that a figure's icon takes to grow
 _CONFETTI = 90
 
 
 def draw_match(
-    canvas: Canvas, view: MatchView, frame: Frame | None, now: float, keys: Mapping[str, str]
+    canvas: Canvas, view: MatchView, frame: Frame | None, now: float, bottom: int
 ) -> None:
-    if view.phase is Phase.REPLAY and view.evidence:
-        draw_replay(canvas, view, view.evidence, now)
+    evidence = view.round.evidence if view.round else None
+    if view.phase is Phase.REPLAY and view.round and evidence:
+        draw_replay(canvas, view, view.round.played, evidence, now, bottom)
         return
-    bottom = canvas.rect.height - (canvas.px(4) if keys else 0)
     board, top = board_rect(canvas, len(view.standing.scores), bottom), canvas.top_band().bottom
     clear = Rect(0, top, canvas.rect.width, board.top - top)
-    frozen = view.evidence.judged if view.phase is Phase.RESULT and view.evidence else None
-    shown = frozen.frame if frozen else frame
-    canvas.picture(shown.image if shown else None, clear, whole=view.layout != "auto")
+    shown = evidence.still if view.phase is Phase.RESULT and evidence else frame
+    canvas.picture(shown.image if shown else None, clear, whole=view.places.layout != "auto")
     if view.phase is Phase.WON:
         _confetti(canvas, now - view.since)
     else:
@@ -54,27 +52,31 @@ def draw_match(
             canvas.rect.width * 0.9,
             colour=theme.GOLD if view.title else theme.GREY,
         )
-    if keys:
-        canvas.key_line(keys)
+
+
+def _result(view: MatchView) -> Round | None:
+    return view.round.played if view.round and view.phase is Phase.RESULT else None
 
 
 def _heading(canvas: Canvas, view: MatchView, now: float) -> None:
     standing = view.standing
     if view.phase is Phase.COUNTDOWN and view.countdown:
         _chant(canvas, view.countdown, now)
-    elif view.phase is Phase.RESULT and view.last:
-        call, _, more = view.last.words.partition("! ")
-        colour = theme.GOLD if view.last.status == "scored" else theme.BAD
-        canvas.heading(f"{call}!", more + " (corrected)" * view.last.corrected, colour)
+    elif result := _result(view):
+        call, _, more = result.words.partition("! ")
+        colour = theme.GOLD if result.status == "scored" else theme.BAD
+        canvas.heading(f"{call}!", more + " (corrected)" * result.corrected, colour)
     elif view.phase is Phase.WON:
         verb = "advance" if len(standing.winners) > 1 else "win"
         canvas.heading(f"{do(standing.winners, verb)}!", colour=theme.GOLD)
+    elif view.phase is Phase.PAUSED:
+        canvas.heading("Paused", view.notice, theme.GOLD)
     elif view.notice:
         canvas.heading(view.notice, colour=theme.GOLD)
     elif view.phase is Phase.LISTENING:
         canvas.heading("Throw when you like", "Pump together, throw, and hold it")
     else:
-        waiting = [p for p in standing.in_play if p in view.seats and p not in view.hands]
+        waiting = [p for p in standing.in_play if p in view.places.seats and p not in view.hands]
         some = waiting and len(waiting) <= 3
         line = f"Waiting for {listed(waiting)}" if some else f"Throw on “{view.game.chant[-1]}”"
         title = "Show your hands" if waiting else "Get ready"
@@ -106,18 +108,18 @@ def _chant(canvas: Canvas, countdown: Countdown, now: float) -> None:
 
 
 def _seats(canvas: Canvas, view: MatchView, clear: Rect, now: float) -> None:
-    result = view.last if view.phase is Phase.RESULT else None
-    hands = view.evidence.judged.hands if result and view.evidence else view.hands
+    result, evidence = _result(view), view.round and view.round.evidence
+    hands = evidence.hands if result and evidence else view.hands
     for player in result.throws if result else view.standing.in_play:
         number, hand = number_of(view, player), hands.get(player)
-        if player not in view.seats:
+        if player not in view.places.seats:
             _computer(canvas, view, player, clear)
             continue
-        seat = canvas.place_box(view.seats[player])
-        if view.layout == "grid":
+        seat = canvas.place_box(view.places.seats[player])
+        if view.places.layout == "grid":
             canvas.outline(seat, theme.player_colour(number), 0.25, 0.1)
-        if player in view.heads:
-            _head(canvas, view.heads[player], number)
+        if player in view.places.heads:
+            _head(canvas, view.places.heads[player], number)
         place = canvas.skeleton(hand, theme.player_colour(number)) if hand else None
         spot = _spot(canvas, view, seat, place, clear)
         label = canvas.tag(player, spot.name, spot.lettering, spot.room, number)
@@ -149,18 +151,18 @@ class _Spot:
 
 
 def _spot(canvas: Canvas, view: MatchView, seat: Rect, hand: Rect | None, clear: Rect) -> _Spot:
-    share = canvas.area.width / len(view.seats)
+    share = canvas.area.width / len(view.places.seats)
     room = 0.88 * min(
-        seat.width if view.layout == "grid" else max(share, canvas.px(18)), canvas.px(60)
+        seat.width if view.places.layout == "grid" else max(share, canvas.px(18)), canvas.px(60)
     )
     size = max(min(4.2, room / canvas.unit / 6), 2.2)
     icon = min(20, 0.85 * room / canvas.unit, 0.4 * seat.height / canvas.unit)
     highest = max(seat.top, clear.top + canvas.px(4.5)) + canvas.px(icon / 2 + 0.5)
     lowest = min(seat.bottom, clear.bottom) - canvas.px(size)
-    if view.layout == "grid":
+    if view.places.layout == "grid":
         corner = seat.left + canvas.px(icon / 2 + size), highest
         return _Spot((seat.centerx, lowest), corner, room, size, icon)
-    if view.layout == "circle":
+    if view.places.layout == "circle":
         area, icon, size = canvas.area, min(icon, 11), min(size, 3)
         outward = (Vector2(seat.center) - area.center).normalize()
         x = area.centerx + outward.x * area.width * 0.42
@@ -201,7 +203,7 @@ def _computer(canvas: Canvas, view: MatchView, player: str, clear: Rect) -> None
     canvas.panel(card, alpha=235, round_=2)
     canvas.outline(card, theme.player_colour(number_of(view, player)), 0.4, 2)
     canvas.text(player, (card.centerx, card.top + canvas.px(3.2)), 3.8, room=card.width)
-    figure = view.last.throws.get(player) if view.last and view.phase is Phase.RESULT else None
+    figure = result.throws.get(player) if (result := _result(view)) else None
     locked = view.phase in (Phase.COUNTDOWN, Phase.LISTENING)
     if figure:
         canvas.icon(figure, card.center, 16)

@@ -1,50 +1,81 @@
 """The evidence: the throw in slow motion, over a timeline of who landed when."""
 
+from collections.abc import Callable
+
 from pygame import Rect
 
-from referee.match.stage import Evidence, MatchView
+from referee.rules.record import Round
 from referee.screen import theme
 from referee.screen.canvas import Canvas
 from referee.screen.scoreboard import number_of
+from referee.views import Evidence, MatchView
 
-_PLAINLY_EARLY = -0.35  # seconds: where the timeline starts
+SLOWDOWN = 3
 
 
-def draw_replay(canvas: Canvas, view: MatchView, evidence: Evidence, now: float) -> None:
-    judged, footage = evidence.judged, evidence.footage
-    throws = judged.verdict.throws
-    moment = min(footage[0].time + (now - view.since) / evidence.SLOWDOWN, footage[-1].time)
-    frame = min(footage, key=lambda frame: abs(frame.time - moment))
-    row, top = canvas.px(min(6, 30 / len(throws))), canvas.top_band().bottom
-    panel = Rect(0, 0, canvas.rect.width, row * len(throws) + canvas.px(7))
-    panel.bottom = canvas.rect.bottom
+def timing_of(played: Round, player: str) -> str:
+    """When a throw landed, and what was wrong with it."""
+    fault = next((fault.kind.value for fault in played.faults if fault.player == player), "")
+    offset = f"{played.offsets[player] * 1000:+.0f} ms" if player in played.offsets else ""
+    return ", ".join(filter(None, (offset, fault)))
+
+
+def frame_number(evidence: Evidence, moment: float) -> int:
+    return min(range(len(evidence.footage)), key=lambda n: abs(evidence.footage[n].time - moment))
+
+
+def draw_replay(
+    canvas: Canvas, view: MatchView, played: Round, evidence: Evidence, now: float, bottom: int
+) -> None:
+    """As it follows a foul by itself."""
+    moment = evidence.footage[0].time + (now - view.since) / SLOWDOWN
+    frame, top = evidence.footage[frame_number(evidence, moment)], canvas.top_band().bottom
+    row = canvas.px(min(6, 30 / len(played.throws)))
+    panel = Rect(0, 0, canvas.rect.width, row * len(played.throws) + canvas.px(7))
+    panel.bottom = bottom
     canvas.picture(frame.image, Rect(0, top, panel.width, panel.top - top), whole=True)
-    offsets = {player: time - judged.beat for player, time in judged.moments.items()}
-    labels = {p: f"{p} {offsets[p] * 1000:+.0f} ms" if p in offsets else p for p in throws}
-    fouls = [
-        f"{labels[player]}: {throw.fault}"
-        for player, throw in throws.items()
-        if throw.fault and throw.fault.is_foul
-    ]
-    canvas.heading("Replay", "; ".join(fouls) or "Slow motion", theme.GOLD)
+    fouls = [f"{f.player} {timing_of(played, f.player)}" for f in played.faults if f.kind.is_foul]
+    canvas.heading("Replay", "; ".join(fouls), theme.GOLD)
     canvas.panel(panel, alpha=255)
-    left, right = panel.width * 0.4, panel.width * 0.95
+    lanes = Rect(panel.width * 0.4, panel.top, panel.width * 0.55, panel.height - canvas.px(2))
+    draw_timeline(canvas, view, played, evidence, frame.time, lanes)
+    for n, player in enumerate(played.throws):
+        at = lanes.left - canvas.px(4), lanes.top + canvas.px(5) + (n + 0.5) * row
+        colour = theme.BAD if any(f.player == player for f in played.faults) else theme.WHITE
+        words = f"{player} {timing_of(played, player) or 'early'}"
+        canvas.text(words, at, row / canvas.unit * 0.75, colour, at[0] - canvas.px(2), "midright")
 
-    def x(seconds: float) -> float:
-        share = (seconds - _PLAINLY_EARLY) / (judged.time - judged.beat - _PLAINLY_EARLY)
-        return left + (right - left) * min(max(share, 0), 1)
 
-    size, first = row / canvas.unit * 0.75, panel.top + canvas.px(5)
-    deadline = min(judged.verdict.deadlines.values()) - judged.beat
-    for seconds, words, colour in ((0, "beat", theme.WHITE), (deadline, "deadline", theme.BAD)):
-        canvas.line((x(seconds), first), (x(seconds), panel.bottom), colour, 0.3)
-        canvas.text(words, (x(seconds), first - canvas.px(2.2)), 2.8, colour)
-    for n, (player, throw) in enumerate(throws.items()):
-        y, colour = first + (n + 0.5) * row, theme.BAD if throw.fault else theme.WHITE
-        words = labels[player] if player in offsets else f"{player}: {throw.fault or 'early'}"
-        canvas.text(words, (left - canvas.px(4), y), size, colour, left - canvas.px(6), "midright")
-        canvas.line((left, y), (right, y), theme.PANEL)
-        if player in offsets or throw.figure:
-            canvas.badge(number_of(view, player), (x(offsets.get(player, -1)), y), size * 1.2)
-    playhead = x(moment - judged.beat)
-    canvas.line((playhead, first), (playhead, panel.bottom), theme.GOLD, 0.5)
+def draw_timeline(
+    canvas: Canvas,
+    view: MatchView,
+    played: Round,
+    evidence: Evidence,
+    moment: float,
+    rect: Rect,
+) -> Callable[[float], float]:
+    """A lane for each player. Gives the way from a place across the screen to its moment."""
+    start = evidence.footage[0].time
+    span = max(evidence.footage[-1].time, evidence.deadline) - start
+
+    def x(time: float) -> float:
+        return rect.left + rect.width * min(max((time - start) / span, 0), 1)
+
+    top = rect.top + canvas.px(5)
+    row = (rect.bottom - top) / len(played.throws)
+    for n in range(len(played.throws)):
+        canvas.line(
+            (rect.left, top + (n + 0.5) * row), (rect.right, top + (n + 0.5) * row), theme.PANEL
+        )
+    marks = (evidence.beat, "beat", theme.WHITE), (evidence.deadline, "deadline", theme.BAD)
+    for time, words, colour in marks:
+        canvas.line((x(time), top), (x(time), rect.bottom), colour, 0.3)
+        canvas.text(
+            words, (min(x(time), rect.right - canvas.px(3)), top - canvas.px(2.2)), 2.8, colour
+        )
+    canvas.line((x(moment), top - canvas.px(0.5)), (x(moment), rect.bottom), theme.GOLD, 0.6)
+    for n, (player, figure) in enumerate(played.throws.items()):
+        if player in played.offsets or (figure and player in evidence.hands):
+            at = x(evidence.beat + played.offsets.get(player, -span)), top + (n + 0.5) * row
+            canvas.badge(number_of(view, player), at, max(0.9 * row / canvas.unit, 2.4))
+    return lambda across: start + span * (across - rect.left) / rect.width

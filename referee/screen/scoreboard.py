@@ -4,11 +4,11 @@ import math
 
 from pygame import Rect
 
-from referee.match.stage import MatchView
 from referee.rules.figures import FIVE
 from referee.rules.trinity import TRACK_END
 from referee.screen import theme
 from referee.screen.canvas import Canvas
+from referee.views import MatchView
 
 _MOST_PIPS = 7
 

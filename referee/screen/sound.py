@@ -5,8 +5,7 @@ from contextlib import suppress
 import numpy as np
 import pygame
 
-from referee.kiosk.view import KioskView
-from referee.match.stage import MatchView, Phase
+from referee.views import KioskView, MatchView, Phase
 
 _RATE = 44100
 _BUFFER = 512  # samples: a larger buffer makes the beats uneven
@@ -48,8 +47,8 @@ def cue(view: object, now: float) -> tuple[str | None, object]:
         beat = min(int(view.countdown.progress(now)), len(view.countdown.chant))
         tune = "throw" if beat == len(view.countdown.chant) else "beat" if beat > 0 else None
         return tune, (view.countdown.start, beat)
-    if view.phase is Phase.RESULT and view.last:
-        return ("scored" if view.last.status == "scored" else "void"), view.number
+    if view.phase is Phase.RESULT and view.round:
+        return ("scored" if view.round.played.status == "scored" else "void"), view.number
     return ("won" if view.phase is Phase.WON else None), view.phase
 
 

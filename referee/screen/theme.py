@@ -8,6 +8,8 @@ Colour = tuple[int, int, int]
 
 NIGHT: Colour = (16, 18, 32)
 PANEL: Colour = (38, 42, 66)
+CHOSEN: Colour = (72, 82, 140)
+DIM: Colour = (84, 89, 112)
 WHITE: Colour = (250, 250, 252)
 GREY: Colour = (160, 166, 188)
 GOLD: Colour = (255, 208, 64)

@@ -10,23 +10,24 @@ from pathlib import Path
 
 import pygame
 
+from referee.channel import Closed, ViewChannel
 from referee.errors import InputError, RefereeError
-from referee.kiosk.view import KioskView, State
-from referee.match.record import Match
-from referee.match.stage import Closed, MatchView, Phase, Stage
 from referee.rules.figures import Figure
 from referee.screen.canvas import Canvas
+from referee.screen.host import Host
 from referee.screen.icons import icon
-from referee.screen.keys import Host, is_quit_chord
-from referee.screen.lobby import Lobby
+from referee.screen.keys import Control, Key, is_quit_chord
 from referee.screen.scenes import draw
 from referee.screen.sound import Sound
 from referee.video.buffer import FrameBuffer
+from referee.views import KioskState, KioskView, MatchView, Phase
 
 # Frames a second: a little above a camera's; less when idle or unseen.
 _LIVELY, _IDLE, _UNSEEN = 33, 12, 5
 _GLANCE = 6  # milliseconds
 _SMALLEST = (320, 240)
+_REPEATING = pygame.K_LEFT, pygame.K_RIGHT, pygame.K_UP, pygame.K_DOWN, pygame.K_BACKSPACE
+_REPEAT_AFTER, _REPEAT_EVERY = 400, 70  # milliseconds
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,7 @@ class Window:
         self.on_drawn: Callable[[object], None] = lambda _: None
         if not self.headless and display.number >= (count := pygame.display.get_num_displays()):
             raise InputError(f"There is no display {display.number}. Choose from 0 to {count - 1}.")
+        self._held: tuple[pygame.event.Event | None, int] = None, 0  # and when it repeats
         self.sound = Sound(device=not self.headless, muted=display.muted)
         self._open()
         for figure in Figure:  # drawn now, so that the first call is not held up
@@ -67,28 +69,14 @@ class Window:
     def close(self) -> None:
         pygame.quit()
 
-    def choose(self, lobby: Lobby) -> Match | None:
-        """The match that the host sets up, or None if they quit."""
-        clock = pygame.time.Clock()
-        pygame.key.start_text_input()
-        while True:
-            for event in pygame.event.get():
-                if event.type == pygame.QUIT or getattr(event, "key", None) == pygame.K_ESCAPE:
-                    return None
-                if match := lobby.handle(event):
-                    return match
-            lobby.draw(self._canvas())
-            pygame.display.flip()
-            clock.tick(_LIVELY)
-
     def run(
         self,
-        stage: Stage,
+        channel: ViewChannel,
         buffer: FrameBuffer,
         job: Callable[[], None],
         kiosk_log: logging.Logger | None = None,
     ) -> None:
-        """Show the stage until `job` is over. A kiosk takes no keys and outlives drawing errors."""
+        """Show the views until `job` is over. A kiosk takes no keys and outlives drawing errors."""
         failures: list[Exception] = []
 
         def work() -> None:
@@ -99,36 +87,36 @@ class Window:
                 failures.append(failure)
 
         worker = threading.Thread(target=work, name="referee", daemon=True)
-        host = None if kiosk_log else Host(stage)
+        host = None if kiosk_log else Host(channel, self._own_controls)
         worker.start()
         try:
             while worker.is_alive():
-                view, began = stage.view, pygame.time.get_ticks()
-                self._take_keys(stage, host)
+                view, began = channel.view, pygame.time.get_ticks()
+                self._take_keys(channel, host)
                 try:
-                    self._draw(stage, buffer, host)
+                    self._draw(channel, buffer, host)
                 except Exception:
                     if kiosk_log is None:
                         raise
                     kiosk_log.exception("A screen could not be drawn")
                     worker.join(1)
-                self._rest(stage, buffer, view, began)
+                self._rest(channel, buffer, view, began)
         except KeyboardInterrupt:
             pass  # as good as the quit key: the match so far is kept and printed
         finally:
-            stage.closing.set()
+            channel.closing.set()
             worker.join(10)
         if failures:
             raise failures[0]
-        self._draw(stage, buffer, host)
+        self._draw(channel, buffer, host)
 
-    def _rest(self, stage: Stage, buffer: FrameBuffer, drawn: object, began: int) -> None:
+    def _rest(self, channel: ViewChannel, buffer: FrameBuffer, drawn: object, began: int) -> None:
         """Until the next frame is due, or a call has come. The beat sounds on time meanwhile."""
-        idle = isinstance(drawn, KioskView) and drawn.state is State.ATTRACT
+        idle = isinstance(drawn, KioskView) and drawn.state is KioskState.ATTRACT
         due = began + 1000 // (_UNSEEN if self.headless else _IDLE if idle else _LIVELY)
         while (left := due - pygame.time.get_ticks()) > 0:
             pygame.time.wait(left if idle else min(left, _GLANCE))
-            view = stage.view
+            view = channel.view
             self.sound.follow(view, buffer.now())
             if view is not drawn and isinstance(view, MatchView) and view.phase is Phase.RESULT:
                 return
@@ -162,25 +150,48 @@ class Window:
             self._drawing = Canvas(surface)
         return self._drawing
 
-    def _take_keys(self, stage: Stage, host: Host | None) -> None:
-        for event in () if self.headless else pygame.event.get():
-            pressed = event.type == pygame.KEYDOWN
-            if (pressed and is_quit_chord(event)) or (host and event.type == pygame.QUIT):
-                stage.closing.set()
-            elif pressed and event.key == pygame.K_m:
-                self.sound.muted = not self.sound.muted
-            elif pressed and host and event.key in (pygame.K_f, pygame.K_F11):
-                self._fullscreen = not self._fullscreen
-                self._open()
-            elif pressed and host:
-                host.press(event)
+    def _own_controls(self) -> list[Control]:
+        return [
+            Control(Key.MUTE, "unmute" if self.sound.muted else "mute", self._mute),
+            Control(Key.FULLSCREEN, "fullscreen", self._toggle_fullscreen),
+        ]
 
-    def _draw(self, stage: Stage, buffer: FrameBuffer, host: Host | None) -> None:
-        view, now, canvas = stage.view, buffer.now(), self._canvas()
+    def _mute(self) -> None:
+        self.sound.muted = not self.sound.muted
+
+    def _toggle_fullscreen(self) -> None:
+        self._fullscreen = not self._fullscreen
+        self._open()
+
+    def _take_keys(self, channel: ViewChannel, host: Host | None) -> None:
+        for event in () if self.headless else [*pygame.event.get(), *self._repeats()]:
+            pressed = event.type == pygame.KEYDOWN
+            if pressed and event.key in _REPEATING and event is not self._held[0]:
+                self._held = event, pygame.time.get_ticks() + _REPEAT_AFTER
+            if (pressed and is_quit_chord(event)) or (host and event.type == pygame.QUIT):
+                channel.closing.set()
+            elif host:
+                if event.type == pygame.MOUSEMOTION:
+                    pygame.mouse.set_visible(True)
+                host.handle(event, self._drawing)
+            elif pressed and event.key in Key.MUTE.codes:
+                self._mute()
+
+    def _repeats(self) -> list[pygame.event.Event]:
+        """Only keys that move repeat: SDL's own repeating would also undo round after round."""
+        (event, due), now = self._held, pygame.time.get_ticks()
+        if event is None or now < due or not pygame.key.get_pressed()[event.key]:
+            return []
+        self._held = event, now + _REPEAT_EVERY
+        return [event]
+
+    def _draw(self, channel: ViewChannel, buffer: FrameBuffer, host: Host | None) -> None:
+        view, now, canvas = channel.view, buffer.now(), self._canvas()
         self.sound.follow(view, now)
-        draw(canvas, view, buffer.latest, now, host.offered(self.sound.muted) if host else {})
         if host:
-            host.draw(canvas)
+            host.draw(canvas, view, buffer.latest, now)
+        else:
+            draw(canvas, view, buffer.latest, now, canvas.rect.height)
         if not self.headless:
             pygame.display.flip()
         self.on_drawn(view)

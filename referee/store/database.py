@@ -1,4 +1,4 @@
-"""Opens the history's SQLite file, and copes when it is damaged, too new or unwritable."""
+"""Opens the history's SQLite file, and copes when it is damaged, old, too new or unwritable."""
 
 import itertools
 import sqlite3
@@ -7,57 +7,63 @@ from pathlib import Path
 from typing import TypeVar
 
 from referee.errors import InputError
+from referee.store.folders import HISTORY_FILE
 
-SCHEMA_VERSION = 1
-HISTORY_FILE = "history.sqlite3"
 _Result = TypeVar("_Result")
-_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
+_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
-_SCHEMA = f"""
-BEGIN IMMEDIATE;
-CREATE TABLE IF NOT EXISTS matches (
-    id TEXT PRIMARY KEY,
-    started TEXT NOT NULL,
-    record TEXT NOT NULL,  -- the match record as JSON, without its rounds
-    running INTEGER NOT NULL,  -- still 1 after a crash
-    championship TEXT
-);
-CREATE TABLE IF NOT EXISTS rounds (
-    match TEXT NOT NULL REFERENCES matches (id),
-    number INTEGER NOT NULL,
-    record TEXT NOT NULL,
-    PRIMARY KEY (match, number)
-);
-CREATE TABLE IF NOT EXISTS championships (
-    id TEXT PRIMARY KEY,
-    players TEXT NOT NULL,  -- JSON; the bracket follows from these and the matches
-    running INTEGER NOT NULL
-);
-PRAGMA user_version = {SCHEMA_VERSION};
-COMMIT;
-"""
+# The statements that lead to each version from the one before. Released ones never change.
+_MIGRATIONS = (
+    (
+        """CREATE TABLE IF NOT EXISTS matches (
+            id TEXT PRIMARY KEY,
+            started TEXT NOT NULL,
+            record TEXT NOT NULL,  -- the match record as JSON, without its rounds
+            running INTEGER NOT NULL,  -- still 1 after a crash
+            championship TEXT
+        )""",
+        """CREATE TABLE IF NOT EXISTS rounds (
+            match TEXT NOT NULL REFERENCES matches (id),
+            number INTEGER NOT NULL,
+            record TEXT NOT NULL,
+            PRIMARY KEY (match, number)
+        )""",
+        """CREATE TABLE IF NOT EXISTS championships (
+            id TEXT PRIMARY KEY,
+            players TEXT NOT NULL,  -- JSON; the bracket follows from this row and the matches
+            running INTEGER NOT NULL
+        )""",
+    ),
+    (
+        "ALTER TABLE championships ADD COLUMN started TEXT",
+        "ALTER TABLE championships ADD COLUMN withdrawn TEXT",  # JSON: names
+        "ALTER TABLE championships ADD COLUMN put_off TEXT",  # JSON: each heat's names
+    ),
+)
+SCHEMA_VERSION = len(_MIGRATIONS)
+
+
+class _FailedCheck(sqlite3.DatabaseError):
+    sqlite_errorcode = sqlite3.SQLITE_CORRUPT
 
 
 class Database:
+    """An older file is migrated by the first write, so that it can be read on a read-only disk."""
+
     def __init__(self, folder: Path, warn: Callable[[str], None]) -> None:
         self.path, self._warn = folder / HISTORY_FILE, warn
         self.failing = False
-        self.generation = 0  # rises when the file is started afresh
         self._connection: sqlite3.Connection | None = None
 
     def run(self, job: Callable[[sqlite3.Connection], _Result], writes: bool) -> _Result | None:
         """Do a job in one transaction. None, after a warning, if the disk will not have it."""
         for last_try in (False, True):
             try:
-                if not writes and not self.path.exists():
-                    return None
-                with self._connected() as connection:
-                    result = job(connection)
-            except (sqlite3.Error, OSError, ValueError, KeyError, TypeError) as error:
+                result = self._transaction(job, writes)
+            except (sqlite3.Error, OSError) as error:
                 self.close()
-                if isinstance(error, InputError):
-                    raise
-                if not last_try and _is_damage(error) and self._set_aside():
+                damaged = getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGE
+                if damaged and not last_try and self._set_aside():
                     continue
                 if not self.failing:
                     what = "saved" if writes else "read"
@@ -73,24 +79,37 @@ class Database:
             self._connection.close()
         self._connection = None
 
-    def _connected(self) -> sqlite3.Connection:
-        if self._connection is None:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            # Used by one thread at a time, but not always the one that opened it.
-            connection = sqlite3.connect(self.path, timeout=2, check_same_thread=False)
-            self._connection = connection
-            version = connection.execute("PRAGMA user_version").fetchone()[0]
+    def _transaction(
+        self, job: Callable[[sqlite3.Connection], _Result], writes: bool
+    ) -> _Result | None:
+        if not writes and not self.path.exists():
+            return None
+        with self._connected() as connection:
+            connection.execute("BEGIN IMMEDIATE" if writes else "BEGIN")
+            (version,) = connection.execute("PRAGMA user_version").fetchone()
             if version > SCHEMA_VERSION:
                 raise InputError(
                     f"{self.path} is from a newer version of referee, and was left untouched. "
                     "Upgrade referee, or choose another --data-dir."
                 )
+            if writes and version < SCHEMA_VERSION:
+                for statement in itertools.chain(*_MIGRATIONS[version:]):
+                    connection.execute(statement)
+                connection.execute(f"PRAGMA user_version = {SCHEMA_VERSION}")
+            return job(connection) if writes or version else None
+
+    def _connected(self) -> sqlite3.Connection:
+        if self._connection is None:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            # Used by one thread at a time, but not always the one that opened it.
+            connection = self._connection = sqlite3.connect(
+                self.path, timeout=2, isolation_level=None, check_same_thread=False
+            )
+            connection.row_factory = sqlite3.Row
             if connection.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
-                raise ValueError("failed its check")
+                raise _FailedCheck("it failed its check")
             connection.execute("PRAGMA synchronous = FULL")
             connection.execute("PRAGMA secure_delete = ON")
-            if version < SCHEMA_VERSION:
-                connection.executescript(_SCHEMA)
         return self._connection
 
     def _set_aside(self) -> bool:
@@ -103,12 +122,5 @@ class Database:
                 journal.rename(aside.with_name(aside.name + "-journal"))
         except OSError:
             return False
-        self.generation += 1
         self._warn(f"The history was damaged. It is kept as {aside}, and a new one is started.")
         return True
-
-
-def _is_damage(error: Exception) -> bool:
-    if isinstance(error, sqlite3.Error):
-        return getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGE
-    return not isinstance(error, OSError)

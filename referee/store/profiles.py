@@ -10,6 +10,7 @@ from referee import limits
 from referee.errors import InputError
 from referee.rules.catalogue import name_key
 from referee.rules.figures import Figure
+from referee.store.folders import PROFILES_FOLDER
 from referee.store.text import read_text, write_whole
 
 PROFILE_FORMAT = 1
@@ -25,7 +26,11 @@ def profile_path(folder: Path, name: str) -> Path:
     """A file name that is safe everywhere, whatever the player is called."""
     key = name_key(name)
     readable = re.sub(r"[^a-z0-9]+", "-", key).strip("-")[:24] or "player"
-    return folder / "profiles" / f"{readable}-{hashlib.sha256(key.encode()).hexdigest()[:10]}.json"
+    return (
+        folder
+        / PROFILES_FOLDER
+        / f"{readable}-{hashlib.sha256(key.encode()).hexdigest()[:10]}.json"
+    )
 
 
 def save_profile(folder: Path, name: str, examples: Examples) -> Path:
@@ -40,6 +45,22 @@ def save_profile(folder: Path, name: str, examples: Examples) -> Path:
 def load_profile(folder: Path, name: str) -> Examples | None:
     path = profile_path(folder, name)
     return parse_profile(read_text(path, limits.PROFILE_BYTES), path) if path.is_file() else None
+
+
+def rename_profile(folder: Path, old: str, new: str) -> bool:
+    """If both have one, the examples are put together. False if `old` has none."""
+    examples = load_profile(folder, old)
+    if examples is None:
+        return False
+    moves = profile_path(folder, old) != profile_path(folder, new)
+    merged = dict(load_profile(folder, new) or {}) if moves else {}
+    for figure, rows in examples.items():
+        both = [*merged.get(figure, ()), *rows]
+        merged[figure] = both[:: -(-len(both) // MOST_EXAMPLES)]
+    save_profile(folder, new, merged)
+    if moves:
+        profile_path(folder, old).unlink()
+    return True
 
 
 def parse_profile(text: str, name: object) -> Examples:

@@ -11,12 +11,12 @@ from typing import Any
 from referee import limits
 from referee.errors import InputError
 from referee.judging.countdown import USUAL_DELAY, USUAL_TEMPO
-from referee.judging.faults import STRICTNESS
+from referee.judging.strictness import STRICTNESS
 from referee.resources import resource_path
+from referee.store.folders import SETTINGS_FILE
 from referee.store.text import read_text, write_whole
 
 SETTINGS_FORMAT = 1
-SETTINGS_FILE = "settings.toml"
 PRESETS = ("laptop", "party", "table")
 _SEATS = re.compile(r"auto|circle|[1-9]\d?x[1-9]\d?")
 

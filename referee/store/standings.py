@@ -1,17 +1,18 @@
-"""The leaderboard and players' habits, and the history as CSV."""
+"""What the history adds up to: careers, the leaderboard and habits."""
 
-import csv
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
-from typing import TextIO
+from dataclasses import dataclass, field, replace
+from datetime import datetime
 
-from referee.match.record import Record
 from referee.rules.catalogue import name_key
 from referee.rules.figures import Figure
-from referee.store.history import FORGOTTEN
+from referee.rules.record import Record
+from referee.store.history import History
+from referee.store.names import FORGOTTEN
+from referee.store.rows import SavedChampionship, SavedMatch
 
-_FORMULA_SIGNS = tuple("=+-@\t\r＝＋－＠")
+_RECENT_MATCHES, _RECENT_THROWS = 500, 200  # so that memory and time stay flat all night
 
 
 @dataclass
@@ -19,14 +20,19 @@ class Career:
     name: str
     wins: int = 0
     matches: int = 0  # finished ones
+    titles: int = 0  # championships won
     throws: list[Figure] = field(default_factory=list)  # those that counted, oldest first
 
+    @property
+    def habits(self) -> list[tuple[Figure, int]]:
+        return Counter(self.throws).most_common()
+
     def record(self) -> Record:
-        habits = {figure.value: count for figure, count in Counter(self.throws).most_common()}
-        return {"name": self.name, "wins": self.wins, "matches": self.matches, "habits": habits}
+        counts = {"wins": self.wins, "matches": self.matches, "titles": self.titles}
+        return {"name": self.name, **counts, "habits": {f.value: n for f, n in self.habits}}
 
 
-def careers(records: Iterable[Record]) -> list[Career]:
+def careers(records: Iterable[Record], champions: Iterable[str] = ()) -> list[Career]:
     """Everyone who has played, the most recent first."""
     known: dict[str, Career] = {}
     for record in records:
@@ -36,33 +42,62 @@ def careers(records: Iterable[Record]) -> list[Career]:
             career.wins += name in record["winners"]
             scored = (entry for entry in record["rounds"] if entry["status"] == "scored")
             career.throws += [Figure(e["throws"][name]) for e in scored if name in e["throws"]]
+    for name in champions:
+        known.setdefault(name_key(name), Career(name)).titles += 1
     return [career for career in reversed(known.values()) if not career.name.startswith(FORGOTTEN)]
 
 
+def recent_careers(history: History) -> list[Career]:
+    return careers(saved.record for saved in history.matches(_RECENT_MATCHES))
+
+
+def habits(history: History) -> dict[str, list[Figure]]:
+    """Everyone's latest throws, for the computer to learn from."""
+    return {career.name: career.throws[-_RECENT_THROWS:] for career in recent_careers(history)}
+
+
 def leaderboard(everyone: Iterable[Career]) -> list[Career]:
-    return sorted(everyone, key=lambda career: (-career.wins, career.matches, career.name))
+    return sorted(everyone, key=lambda c: (-c.wins, -c.titles, c.matches, c.name))
 
 
-def write_csv(records: Sequence[Record], file: TextIO) -> None:
-    """One row for each throw."""
-    writer = csv.writer(file)
-    columns = "match,started,game,round,status,call,player,throw,fault,score,won"
-    writer.writerow(columns.split(","))
-    for number, record in enumerate(records, 1):
-        for count, entry in enumerate(record["rounds"], 1):
-            faults = {fault["player"]: fault["kind"] for fault in entry["faults"]}
-            about = [
-                number,
-                record["started"],
-                record["game"],
-                count,
-                entry["status"],
-                entry["call"],
-            ]
-            for player, throw in entry["throws"].items():
-                # A spreadsheet would run a name that starts like a formula.
-                text = "'" + player if player.startswith(_FORMULA_SIGNS) else player
-                won = int(player in record["winners"])
-                writer.writerow(
-                    [*about, text, throw, faults.get(player), entry["scores"][player], won]
-                )
+@dataclass(frozen=True)
+class Results:
+    """The history, or a part of it."""
+
+    matches: Sequence[SavedMatch]
+    championships: Sequence[SavedChampionship]
+    player: str | None = None  # whose part it is
+
+    @property
+    def leaderboard(self) -> list[Career]:
+        champions = (saved.championship.bracket.champion for saved in self.championships)
+        everyone = careers((saved.record for saved in self.matches), filter(None, champions))
+        return leaderboard(career for career in everyone if self._has([career.name]))
+
+    def of(self, player: str) -> "Results":
+        own = replace(self, player=player)
+        matches = [saved for saved in self.matches if own._has(saved.record["players"])]
+        championships = [s for s in self.championships if own._has(s.championship.players)]
+        return Results(matches, championships, player)
+
+    def since(self, start: datetime) -> "Results":
+        """A championship that was still going on then is kept whole."""
+
+        def is_late(started: str) -> bool:
+            return bool(started) and datetime.fromisoformat(started) >= start
+
+        matches = [saved for saved in self.matches if is_late(saved.record["started"])]
+        going_on = {saved.championship for saved in matches}
+        championships = [s for s in self.championships if s.key in going_on or is_late(s.started)]
+        return replace(self, matches=matches, championships=championships)
+
+    def record(self) -> Record:
+        """What `history --json` prints."""
+        return {
+            "matches": [saved.record for saved in self.matches],
+            "championships": [saved.championship.record() for saved in self.championships],
+            "leaderboard": [career.record() for career in self.leaderboard],
+        }
+
+    def _has(self, players: Iterable[str]) -> bool:
+        return self.player is None or name_key(self.player) in map(name_key, players)

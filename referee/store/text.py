@@ -4,6 +4,7 @@ import codecs
 import os
 import sys
 import unicodedata
+from contextlib import suppress
 from pathlib import Path
 
 from referee.errors import InputError, RefereeError
@@ -68,4 +69,6 @@ def write_whole(path: Path, text: str) -> None:
             os.fsync(file.fileno())
         partial.replace(path)
     except OSError as error:
+        with suppress(OSError):
+            partial.unlink()
         raise RefereeError(f"{path} cannot be written: {error.strerror}.") from None

@@ -1,13 +1,14 @@
 """What is saved beside a recording, so that `watch` can judge it as `play` did."""
 
+import itertools
 import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from referee import limits
-from referee.errors import InputError
-from referee.judging.faults import STRICTNESS
-from referee.match.record import Record, from_record
+from referee.errors import InputError, RefereeError
+from referee.judging.strictness import STRICTNESS
+from referee.rules.record import Record, from_record
 from referee.store.text import read_text, write_whole
 
 TIMING_FORMAT = 1
@@ -48,3 +49,18 @@ def load_timing(video: Path) -> Timing | None:
         newer = False
     problem = "from a newer referee" if newer else "damaged"
     raise InputError(f"{path} is {problem}. Move it away to judge the video without it.")
+
+
+def keep_earlier(video: Path) -> Path | None:
+    """Move a recording of this name, with its timing, to a numbered name. Gives that, if any."""
+    if not (video.is_file() or timing_path(video).is_file()):
+        return None
+    names = (video.with_stem(f"{video.stem}-{n}") for n in itertools.count(1))
+    kept = next(name for name in names if not (name.exists() or timing_path(name).exists()))
+    try:
+        for old, new in ((video, kept), (timing_path(video), timing_path(kept))):
+            if old.is_file():
+                old.rename(new)
+    except OSError as error:
+        raise RefereeError(f"The earlier {video} cannot be kept: {error.strerror}.") from None
+    return kept

@@ -3,7 +3,7 @@
 import random
 from collections.abc import Mapping, Sequence
 
-from referee.match.events import Event
+from referee.rules.events import Event
 from referee.rules.figures import Figure
 from referee.synthetic.scene import Actor, Plan
 

@@ -1,10 +1,13 @@
 """The beat detector: motion proposes the players' own beat, and their hands must bear it out."""
 
 import math
+import statistics
 from collections.abc import Mapping, Sequence
 
 from referee.judging.arrivals import Arrivals
 from referee.judging.strokes import MEMORY, TO_THE_TOP, Pump, group_beat, pumps
+from referee.judging.verdict import Terms
+from referee.tracking.judged import Judged
 from referee.tracking.pumping import Pumping, is_open
 from referee.tracking.rounds import RoundReader
 from referee.video.frames import Frame
@@ -20,6 +23,8 @@ _IN_STEP = 0.3  # seconds from the group's beat
 _LOOK_ON = 0.3  # seconds after a landing, before which no pump is due
 _RESTS = 0.55  # seconds for which even the slowest count does not leave a fist where it landed
 _SAME_BEAT = 0.15  # seconds within which two landings are one
+_ON_THE_BEAT, _OFF_THE_BEAT = 0.2, 0.45  # seconds between a landing and the beat that motion gave
+_NEXT_STROKE = 0.7  # seconds after a throw: the shortest hold, and the briskest stroke
 
 
 class BeatDetector:
@@ -57,7 +62,21 @@ class BeatDetector:
         landings = sorted(pump.landing for _, pump in self._parts if not pump.rose)
         return landings[len(landings) // 2] if len(landings) > 1 else None
 
-    def vet(
+    def read(self, terms: Terms, in_play: Sequence[str]) -> tuple[Judged | None, float]:
+        """The round on a beat that was proposed, if it was one, and when it was really thrown."""
+        beat = terms.beat
+        judged = self._round_reader.judge(terms, in_play, lambda h: self._vet(beat, h, in_play))
+        if judged is None:
+            return None, beat
+        moments = judged.moments.values()
+        self.skip(max([beat, *moments]) + _NEXT_STROKE)
+        if (first := min(moments, default=beat)) > beat + _OFF_THE_BEAT:
+            return judged, first  # all the hands tell of a later stroke
+        # Strokes end a little before the landing, and motion a little after.
+        landings = [moment for moment in moments if abs(moment - beat) < _ON_THE_BEAT]
+        return judged, (beat + statistics.median_low(landings or [beat])) / 2
+
+    def _vet(
         self, beat: float, hands: Mapping[str, Hand], in_play: Sequence[str]
     ) -> dict[str, float] | None:
         """None unless enough hands themselves pumped and stayed: a sleeve or a wave can seem to.
@@ -71,9 +90,8 @@ class BeatDetector:
         own = {
             player: pump for player, lane in lanes.items() if (pump := self._pump_in(lane, beat))
         }
-        rose, stayed = sum(p.rose for p in own.values()), sum(p.stayed for p in own.values())
-        if rose >= max(stayed, 1) and not any(is_open(hands[player]) for player in own):
-            return None  # half are still counting, and nobody has shown a figure
+        if not any(is_open(hands[player]) for player in own) and self._is_counting(own, lanes):
+            return None
         for player, pump in own.items():
             if needed and pump.stayed:
                 needed -= check.threw(hands[player], pump, lanes[player], player in faces, alone)
@@ -93,6 +111,14 @@ class BeatDetector:
             for player, pump in own.items()
             if pump.rose
         }
+
+    def _is_counting(self, own: Mapping[str, Pump], lanes: Mapping[str, Box]) -> bool:
+        """Whether most have risen again. A rebound can look so, so half must also come down."""
+        risen = {player: pump for player, pump in own.items() if pump.rose}
+        stayed = sum(pump.stayed for pump in own.values())
+        if len(risen) != stayed:
+            return len(risen) > stayed
+        return any(self._pump_in(lanes[p], pump.landing + pump.period) for p, pump in risen.items())
 
     def _lane(self, player: str, hands: Mapping[str, Hand]) -> Box:
         """Where this hand's strokes are: round it, and no nearer to anyone else's."""

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from referee.judging.faults import Fault, FaultKind
 from referee.judging.verdict import Verdict
+from referee.rules.faults import Fault, FaultKind
 from referee.rules.figures import FIVE, Figure
 from referee.tracking.ownership import Doubt
 from referee.video.arrays import Image

@@ -23,6 +23,11 @@ class Doubt(Enum):
     RESTING = "hold your hand up, and out"
     WHICH = "throw with one hand only"
 
+    @property
+    def involves_others(self) -> bool:
+        """Whether it may well be someone else's doing, and not this player's."""
+        return self not in (Doubt.RESTING, Doubt.WHICH)
+
 
 @dataclass(frozen=True)
 class Claimant:

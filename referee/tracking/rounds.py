@@ -4,9 +4,9 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from referee.judging.faults import FaultKind
 from referee.judging.holds import STROKE_MOTION, Trace
 from referee.judging.verdict import SLACK, Terms, Throw, Verdict, judge
+from referee.rules.faults import FaultKind
 from referee.rules.figures import Figure
 from referee.tracking.hands import Track
 from referee.tracking.judged import Judged
@@ -54,12 +54,17 @@ class _Round:
     def whole(self) -> dict[str, Track]:
         return {player: track.joined(self.seated[player]) for player, track in self.tracks.items()}
 
+    @property
+    def is_over(self) -> bool:
+        """Whether the time to throw is, though a fist may still be waited for."""
+        return self.frames[-1].time > self.terms.end + _OVER
+
     def drop_late_doubts(self) -> None:
         """Once a settled throw is over, hands that come and go cast no doubt on it."""
-        over, doubts = self.frames[-1].time > self.terms.end + _OVER, dict(self.seating.doubts)
+        doubts = dict(self.seating.doubts)
         for player in doubts.keys() & self.undoubted.keys():
             track = self.undoubted[player]
-            if track is self.tracks.get(player) and (over or track.lost):
+            if track is self.tracks.get(player) and (self.is_over or track.lost):
                 del doubts[player]
             else:
                 del self.undoubted[player]
@@ -168,8 +173,9 @@ class RoundReader:
         # A hand that lay still may be the palm on which a late throw is about to land.
         closed = [t for player, t in read.tracks.items() if not verdict.throws[player].open]
         if len(read.frames) >= _VETTED_AT:
-            plain = (p for p, throw in verdict.throws.items() if throw.figure and not throw.open)
-            read.undoubted |= {p: read.tracks[p] for p in plain if p not in read.seating.doubts}
+            plain = (p for p, throw in verdict.throws.items() if throw.figure)
+            fresh = {p: read.tracks[p] for p in plain if p not in read.seating.doubts}
+            read.undoubted = fresh | read.undoubted if read.is_over else read.undoubted | fresh
         held = [t.number for t in closed if t.stroke > STROKE_MOTION and t.well_seen]
         read.throwing = replace(read.throwing, held=held)
         followed = self._worth_following(read.tracks, verdict, read.terms, frame)

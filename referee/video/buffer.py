@@ -46,6 +46,7 @@ class FrameBuffer:
         self.repeats = Repeats()
         self.pinned: float | None = None
         self.latest: Frame | None = None
+        self._failure: Exception | None = None  # the source's, which is never taken for its end
         self.taps: list[Callable[[Frame], None]] = []  # each is given every frame
 
     def now(self) -> float:
@@ -84,9 +85,15 @@ class FrameBuffer:
         getattr(self._frames, "close", lambda: None)()
 
     def _more(self, seen: list[BufferedFrame]) -> bool:
-        frame = next(self._frames, None)
-        if frame:
-            self._add(frame)
+        if self._failure:
+            raise self._failure
+        try:
+            frame = next(self._frames, None)
+            if frame:
+                self._add(frame)
+        except Exception as failure:
+            self._failure = failure
+            raise
         return frame is not None
 
     def _add(self, frame: Frame) -> None:
@@ -133,7 +140,6 @@ class LiveBuffer(FrameBuffer):
         self._news = threading.Condition()
         self._thread = threading.Thread(target=self._take, daemon=True, name="buffer")
         self._ended = self._closing = False
-        self._failure: BaseException | None = None
         self._arrival = time.monotonic()
 
     def now(self) -> float:
@@ -151,8 +157,7 @@ class LiveBuffer(FrameBuffer):
                 self._thread.start()
             self._news.wait_for(lambda: self._kept is not seen or self._ended)
         if self._failure:
-            failure, self._failure = self._failure, None
-            raise failure
+            raise self._failure
         return self._kept is not seen
 
     def _take(self) -> None:

@@ -1,5 +1,6 @@
 """Frames from a camera or a stream. They keep coming, marked, when the picture does not."""
 
+import math
 import queue
 import sys
 import threading
@@ -24,6 +25,8 @@ _FEATURELESS = 4.0  # spread of grey levels; a dim room still has 8 or more
 _RETRY = 0.5  # seconds between attempts to open a lost camera
 _HIGHEST_CAMERA = 9  # Linux gives each camera two numbers
 _STREAM_TIMEOUT_MS = 5000
+
+_Arrivals = queue.Queue[Frame | Exception | None]  # None is the end
 
 
 class Capture(Protocol):
@@ -107,7 +110,7 @@ class Camera:
     ) -> None:
         """A `patient` camera that will not open is waited for, as if it had been unplugged."""
         self._open = partial(opener, source, size)
-        self._mirror, self._size = mirror, size
+        self._source, self._mirror, self._size = source, mirror, size
         self._capture = self._open()
         if self._capture is None and sys.platform == "darwin":
             time.sleep(3)  # the first try only brings up the permission dialog
@@ -120,25 +123,33 @@ class Camera:
             self._capture.release()
             raise RefereeError("The camera is busy or gives no picture. Close other apps using it.")
 
-    def frames(self, reconnect: bool = True) -> Generator[Frame, None, None]:
-        """For ever, or without `reconnect` until the picture is first lost."""
-        arrivals: queue.Queue[Frame] = queue.Queue(maxsize=4)
+    def frames(self, patience: float = math.inf) -> Generator[Frame, None, None]:
+        """With a limit on `patience`, a stream's closing is the end, and no picture for so many
+        seconds is a failure. Without one, they go on for ever.
+        """
+        arrivals: _Arrivals = queue.Queue(maxsize=4)
         stop, start = threading.Event(), time.monotonic()
-        thread = threading.Thread(
-            target=self._read, args=(arrivals, stop, start, reconnect), daemon=True
-        )
+        ends = isinstance(self._source, str) and patience < math.inf
+        thread = threading.Thread(target=self._run, args=(arrivals, stop, start, ends), daemon=True)
         thread.start()
-        blank, last, wait = np.zeros((*self._size[::-1], 3), np.uint8), 0.0, 3 * _SILENT
+        blank, wait = np.zeros((*self._size[::-1], 3), np.uint8), 3 * _SILENT
+        last = seen = 0.0
         try:
             while True:
                 try:
                     frame, wait = arrivals.get(timeout=wait), _SILENT
+                    if frame is None:
+                        return
+                    if isinstance(frame, Exception):
+                        raise frame
+                    seen = frame.time
                     if blank.shape != frame.image.shape:
                         blank = np.zeros_like(frame.image)
                 except queue.Empty:
-                    if not reconnect:
-                        return
                     frame, wait = Frame(time.monotonic() - start, blank, Trouble.UNPLUGGED), 0.1
+                if frame.time > seen + patience:
+                    what = "stream" if isinstance(self._source, str) else "camera"
+                    raise RefereeError(f"The {what} has given no picture for {patience:.0f} s.")
                 if frame.time > last:
                     last = frame.time
                     yield frame
@@ -146,19 +157,32 @@ class Camera:
             stop.set()
             thread.join(_SILENT)
 
-    def _read(
-        self, arrivals: "queue.Queue[Frame]", stop: threading.Event, start: float, reconnect: bool
-    ) -> None:
+    def _run(self, arrivals: _Arrivals, stop: threading.Event, start: float, ends: bool) -> None:
+        outcome = None
+        try:
+            self._read(arrivals, stop, start, ends)
+        except Exception as failure:  # raised again in the thread that takes the frames
+            outcome = failure
+        while not stop.is_set():
+            with suppress(queue.Full):
+                arrivals.put(outcome, timeout=_RETRY)
+                break
+
+    def _read(self, arrivals: _Arrivals, stop: threading.Event, start: float, ends: bool) -> None:
         """Read without pause, so that the driver never hands out stale frames."""
-        capture, health, opened = self._capture, Health(), start
+        capture, health = self._capture, Health()
+        opened = arrived = start
+        stalled = False
         while not stop.is_set():
             try:
                 got, image = capture.read() if capture else (False, None)
             except cv2.error:
                 got, image = False, None
             now, trouble = time.monotonic(), None
+            # The frames that were decoded before a timeout can still follow it.
+            stalled = stalled or now - arrived > _STREAM_TIMEOUT_MS / 1000 - _RETRY
             if got and image is not None:
-                image = shrunk(image, MOST_PIXELS)
+                image, arrived = shrunk(image, MOST_PIXELS), now
                 trouble = health.check(now, image)
                 with suppress(queue.Full):
                     seated = cv2.flip(image, 1) if self._mirror else image
@@ -167,8 +191,13 @@ class Camera:
             if not got or (trouble is Trouble.FROZEN and now - opened > 2 * _STUCK):
                 if capture:
                     capture.release()
-                capture = None if stop.wait(_RETRY) or not reconnect else self._open()
-                opened = time.monotonic()
+                if ends and capture and not (got or stalled):
+                    return
+                if ends and stalled and isinstance(capture, _ServedFile):  # it would start over
+                    raise RefereeError("The stream has stalled before the end of its video.")
+                capture = None if stop.wait(_RETRY) else self._open()
+                opened = arrived = time.monotonic()
+                stalled = False
         if capture:
             capture.release()
 

@@ -1,4 +1,4 @@
-"""Frames from a video file, with true timestamps, and frames to one."""
+"""Frames from a video file, with true timestamps."""
 
 import math
 import time
@@ -10,8 +10,7 @@ from pathlib import Path
 import cv2
 
 from referee import limits
-from referee.errors import InputError, RefereeError
-from referee.video.arrays import Image
+from referee.errors import InputError
 from referee.video.frames import MOST_PIXELS, Frame, shrunk
 
 _USUAL_FPS = 30.0
@@ -112,35 +111,3 @@ def paced(frames: Iterable[Frame]) -> Generator[Frame, None, None]:
         start = time.monotonic() - frame.time if start is None else start
         time.sleep(max(0.0, start + frame.time - time.monotonic()))
         yield frame
-
-
-class VideoWriter:
-    """Writes frames at an even rate, repeating or dropping some so that times stay true."""
-
-    def __init__(self, path: Path, fps: float = _USUAL_FPS) -> None:
-        codecs = {".mp4": "mp4v", ".mov": "mp4v", ".mkv": "mp4v", ".avi": "MJPG"}
-        if path.suffix.lower() not in codecs:
-            raise InputError(f"{path} must end in one of {', '.join(codecs)}.")
-        if not path.resolve().parent.is_dir():
-            raise InputError(f"The folder {path.parent} does not exist. Make it first.")
-        self._path, self._fps, self._codec = path, fps, codecs[path.suffix.lower()]
-        self._writer: cv2.VideoWriter | None = None
-        self._size = (0, 0)
-        self._written = 0
-
-    def write(self, time: float, image: Image) -> None:
-        if self._writer is None:
-            self._size = image.shape[1] // 2 * 2, image.shape[0] // 2 * 2
-            codec = cv2.VideoWriter.fourcc(*self._codec)
-            self._writer = cv2.VideoWriter(str(self._path.resolve()), codec, self._fps, self._size)
-            if not self._writer.isOpened():
-                raise RefereeError(f"{self._path} cannot be written. Choose another folder.")
-        if image.shape[1::-1] != self._size:
-            image = cv2.resize(image, self._size)
-        while self._written <= round(time * self._fps):
-            self._writer.write(image)
-            self._written += 1
-
-    def close(self) -> None:
-        if self._writer:
-            self._writer.release()

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import lru_cache
 
 import cv2
 import numpy as np
@@ -29,6 +30,27 @@ class Frame:
     time: float  # seconds from the start of the source
     image: Image
     trouble: Trouble | None = None
+
+
+@dataclass(frozen=True)
+class PackedFrame:
+    """A frame that is kept for a replay, in a twentieth of the memory."""
+
+    time: float
+    jpeg: bytes
+
+    @classmethod
+    def of(cls, time: float, image: Image) -> "PackedFrame":
+        return cls(time, cv2.imencode(".jpg", image, (cv2.IMWRITE_JPEG_QUALITY, 90))[1].tobytes())
+
+    @property
+    def image(self) -> Image:
+        return _unpacked(self.jpeg)
+
+
+@lru_cache(maxsize=1)  # a paused replay asks for the same one again and again
+def _unpacked(jpeg: bytes) -> Image:
+    return cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)
 
 
 def shrunk(image: Image, pixels: int) -> Image:

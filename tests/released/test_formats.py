@@ -87,3 +87,16 @@ def test_events_keep_their_keys(cli):
         event = new[old["event"]]
         assert event["format"] == old["format"]
         assert {key: type(event[key]) for key in old} == {key: type(old[key]) for key in old}
+
+
+def test_the_history_is_only_migrated_by_a_write_and_is_whole_after_it(cli, old_folder):
+    before = cli("history", "--json").json
+    untouched = (V1 / "data" / "history.sqlite3").read_bytes()
+    assert (old_folder / "history.sqlite3").read_bytes() == untouched
+    (championship,) = before["championships"]
+    assert [heat["winners"] for heat in championship["matches"][:1]] == [["Julie", "Abe"]]
+    last = championship["stages"][-1]["heats"][0]["players"][0]
+    record = cli("championship", "--resume", "--withdraw", last, "--json").json
+    after = cli("history", "--json").json
+    assert (after["matches"], after["championships"]) == (before["matches"], [record])
+    assert record["withdrawn"] == [last]

@@ -6,18 +6,15 @@ import pytest
 
 from referee import Figure, Match
 from referee.judging.countdown import Countdown
-from referee.kiosk.view import Choice, KioskView, State
-from referee.match.heats import BracketView
-from referee.match.stage import Action, Command, MatchView, Phase, Stage
-from referee.rules.bracket import Bracket
 from referee.screen import theme
-from referee.screen.keys import Host, is_quit_chord
+from referee.screen.keys import is_quit_chord
 from referee.screen.lettering import lettered
-from referee.screen.lobby import Lobby
 from referee.screen.scenes import rendered
 from referee.screen.sound import Sound, cue
+from referee.session.log import MatchLog
 from referee.video.frames import Frame
 from referee.video.geometry import Box
+from referee.views import Choice, KioskState, KioskView, MatchView, Phase, Places
 
 NAMES = ["Zoë", "李小龙", "محمد", "W" * 64, "=1+1", "Дмитрий", "🎉", "Abe"]
 SIZES = [(1024, 768), (1920, 1080), (3840, 2160), (1080, 1920), (320, 320)]
@@ -27,10 +24,8 @@ FRAME = Frame(1.0, np.zeros((720, 1280, 3), np.uint8))
 def view_of(match, phase=Phase.READY, **details):
     step = 1280 / len(match.players)
     seats = {name: Box(n * step, 0, step, 720) for n, name in enumerate(match.players)}
-    last = match.rounds[-1] if match.rounds else None
-    return MatchView(
-        match.game, match.standing, phase, 0, len(match.rounds), seats, last=last, **details
-    )
+    shown, count = MatchLog(match).shown(), len(match.rounds)
+    return MatchView(match.game, match.standing, phase, 0, count, Places(seats), shown, **details)
 
 
 def shows(picture, colour):
@@ -63,12 +58,10 @@ def test_the_cue_moves_between_beats_and_sounds_on_them():
 
 
 @pytest.mark.parametrize("size", SIZES[::3])
-def test_holds_and_the_next_heat_are_marked(size):
-    view = KioskView(State.GAME, "", choices=[Choice(Figure.ROCK, "Trinity")])
+def test_a_hold_is_marked(size):
+    view = KioskView(KioskState.GAME, "", choices=[Choice(Figure.ROCK, "Trinity")])
     assert not shows(rendered(view, FRAME, size), theme.GOLD)
     assert shows(rendered(replace(view, progress={Figure.ROCK: 0.5}), FRAME, size), theme.GOLD)
-    bracket = rendered(BracketView(Bracket(tuple(f"P{n}" for n in range(32)))), FRAME, size)
-    assert shows(bracket[size[1] // 4 : -size[1] // 10], theme.GOLD)
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -77,43 +70,15 @@ def test_any_name_fits_its_room(name):
 
 
 def test_no_sound_device_and_a_lost_one_are_silent(monkeypatch):
-    view = KioskView(State.JOIN, "")
+    view = KioskView(KioskState.JOIN, "")
     sound = Sound(device=True, muted=False)
     sound.follow(view, 0)
     assert pygame.mixer.get_busy()
     pygame.mixer.quit()
-    sound.follow(replace(view, state=State.GAME), 0)
+    sound.follow(replace(view, state=KioskState.GAME), 0)
     monkeypatch.setenv("SDL_AUDIODRIVER", "none such")
     Sound(device=True, muted=False).follow(view, 0)
     assert pygame.mixer.get_init() is None
-
-
-def test_the_lobby_sets_up_a_match_and_refuses_twins():
-    lobby, down = Lobby(), key(pygame.K_DOWN)
-    sam = pygame.event.Event(pygame.TEXTINPUT, text="Sam")
-    for event in (key(pygame.K_RIGHT), down, down, down, sam, down, sam):
-        lobby.handle(event)
-    assert lobby.handle(key(pygame.K_RETURN)) is None
-    assert "Duplicate" in lobby.problem
-    for event in (key(pygame.K_BACKSPACE), down, key(pygame.K_RIGHT)):
-        lobby.handle(event)
-    match = lobby.handle(key(pygame.K_RETURN))
-    assert (match.game.name, match.players) == ("trinity", ("Sam", "Sa", "Computer"))
-
-
-def test_correcting_pauses_then_takes_a_player_and_a_figure():
-    match, stage = Match("rpsls", ["Sam", "Julie"]), Stage()
-    match.play(["rock", "paper"])
-    stage.view, host = view_of(match, Phase.RESULT), Host(stage)
-    for event in (
-        key(pygame.K_c),
-        key(pygame.K_9, "9"),
-        key(pygame.K_2, "2"),
-        key(pygame.K_4, "4"),
-    ):
-        host.press(event)
-    sent = [stage.command() for _ in range(3)]
-    assert sent == [Command(Action.PAUSE), Command(Action.CORRECT, "Julie", Figure.SPOCK), None]
 
 
 def test_only_the_whole_chord_quits_the_kiosk():

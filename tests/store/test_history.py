@@ -5,14 +5,17 @@ import subprocess
 import sys
 import time
 from contextlib import closing
+from datetime import datetime, timedelta, timezone
+from html.parser import HTMLParser
 from pathlib import Path
 
 import pytest
 
-from referee import Event, Match
-from referee.match.record import from_record
-from referee.store.history import History, Scribe
-from referee.store.profiles import profile_path, save_profile
+from referee import Event, Figure, InputError, Match
+from referee.rules.record import from_record
+from referee.store.history import History
+from referee.store.profiles import NUMBERS, load_profile, profile_path, save_profile
+from referee.store.writers import MatchWriter
 
 
 @pytest.fixture
@@ -25,7 +28,7 @@ def keep(cli):
 
 
 def test_matches_leaderboard_and_habits(cli, keep):
-    assert cli("history", "--json").json == {"matches": [], "leaderboard": []}
+    assert cli("history", "--json").json == {"matches": [], "championships": [], "leaderboard": []}
     keep("Sam,Julie")
     keep("sam,Abe")
     keep("Julie,Abe", "paper,paper")
@@ -35,6 +38,7 @@ def test_matches_leaderboard_and_habits(cli, keep):
         "name": "Sam",
         "wins": 2,
         "matches": 2,
+        "titles": 0,
         "habits": {"rock": 4},
     }
     assert "rock 100%" in cli("history").out
@@ -87,12 +91,12 @@ def test_a_newer_database_is_refused_and_untouched(cli, keep, folder):
 def test_a_bad_disk_warns_once_and_is_caught_up_on(folder, monkeypatch, trouble):
     warnings, match = [], Match("classic", 2)
     history = History(folder, warnings.append)
-    scribe, connect = Scribe(history, match.record), history.database._connected
+    writer, connect = MatchWriter(history, match), history.database._connected
 
     def ties(count):
         for _ in range(count):
             match.play(["rock", "rock"])
-            scribe(Event("round", None, {}))
+            writer(Event("round", None, {}))
 
     def hampered():
         connect().execute(f"PRAGMA {trouble}")
@@ -110,23 +114,24 @@ def test_a_bad_disk_warns_once_and_is_caught_up_on(folder, monkeypatch, trouble)
 
 def test_an_undone_round_leaves_the_history(folder):
     match, history = Match("classic", 2), History(folder, pytest.fail)
-    scribe = Scribe(history, match.record)
+    writer = MatchWriter(history, match)
     for change in (lambda: match.play(["rock", "rock"]),) * 3 + (match.undo,) * 2:
         change()
-        scribe(Event("round", None, {}))
+        writer(Event("round", None, {}))
     assert history.unfinished().record["rounds"] == match.record()["rounds"]
 
 
 WRITER = """
 import sys
 from pathlib import Path
-from referee import Event, Match
-from referee.store.history import History, Scribe
+from referee import Event, Figure, InputError, Match
+from referee.store.history import History
+from referee.store.writers import MatchWriter
 match = Match("classic", 2)
-scribe = Scribe(History(Path(sys.argv[1]), sys.exit), match.record)
+writer = MatchWriter(History(Path(sys.argv[1]), sys.exit), match)
 while True:
     match.play(["rock", "rock"])
-    scribe(Event("round", None, {}))
+    writer(Event("round", None, {}))
     print(len(match.rounds), flush=True)
 """
 
@@ -143,3 +148,73 @@ def test_fifty_kills_lose_no_finished_round(folder):
             announced = int((first + writer.stdout.read()).split()[-1])
         with closing(History(folder, pytest.fail)) as history:
             assert len(from_record(history.unfinished().record).rounds) >= announced
+
+
+def test_two_referees_cannot_have_the_same_match(cli, keep, folder):
+    keep("Sam,Julie", "rock,paper")
+    first, second = History(folder, pytest.fail), History(folder, pytest.fail)
+    key, match = first.resume()
+    with MatchWriter(first, match, key):
+        assert second.unfinished() is None
+        with pytest.raises(InputError, match="another referee"):
+            second.resume()
+    assert second.resume()[0] == key
+    second.close()
+    assert not list((folder / "claims").iterdir())
+
+
+def test_only_real_damage_sets_a_database_aside(cli, keep, folder):
+    keep("Sam,Julie")
+    keep("Abe,Kim")
+    with pytest.raises(KeyError):
+        History(folder, pytest.fail).database.run(lambda _: {}["stray"], writes=True)
+    with closing(sqlite3.connect(folder / "history.sqlite3")) as db, db:
+        db.execute("UPDATE matches SET record = '{}' WHERE rowid = 1")
+    ran = cli("history", "--json")
+    assert [match["players"] for match in ran.json["matches"]] == [["Abe", "Kim"]]
+    assert "left as it is" in ran.err
+    assert not list(folder.glob("*damaged*"))
+
+
+def test_a_rename_merges_two_careers_and_their_profiles(cli, keep, folder):
+    keep("Jlie,Sam")
+    keep("julie,Abe")
+    for name, value in (("Jlie", 1.0), ("Julie", 2.0)):
+        save_profile(folder, name, {Figure.ROCK: [[value] * NUMBERS] * 20})
+    assert cli("history", "--rename", "jlie=Julie").out == "jlie is now Julie.\n"
+    history = cli("history", "--json").json
+    assert "Jlie" not in str(history)
+    assert (history["leaderboard"][0]["name"], history["leaderboard"][0]["wins"]) == ("Julie", 2)
+    assert {row[0] for row in load_profile(folder, "Julie")[Figure.ROCK]} == {1.0, 2.0}
+    assert load_profile(folder, "Jlie") is None
+    assert cli("history", "--rename", "Abe=Julie").refused("both played")
+    assert cli("history", "--rename", "Nobody=JULIE").refused("Nobody")
+    assert cli("history", "--json").json == history
+
+
+def test_since_takes_a_local_date_or_time(cli, keep, monkeypatch):
+    for when, names in (("2026-12-31T17:59", "Sam,Julie"), ("2026-12-31T18:00", "Abe,Kim")):
+        started = datetime.fromisoformat(when).astimezone(timezone(timedelta(hours=9)))
+        monkeypatch.setattr("referee.store.rows.now", started.isoformat)
+        keep(names)
+
+    def names(since):
+        return [c["name"] for c in cli("history", "--json", "--since", since).json["leaderboard"]]
+
+    assert (names("2026-12-31T18:00"), names("2027-01-01")) == (["Abe", "Kim"], [])
+    assert len(names("2026-12-31")) == 4
+    assert cli("history", "--since", "yesterday").refused("2026-12-31T18:00")
+
+
+def test_the_results_page_needs_nothing_else_and_names_stay_text(cli, keep):
+    nasty = "<img src=x onerror=alert(1)>", "</style>&amp;", "{{ 7*7 }}"
+    Path("heats.csv").write_text("r,r,s\nr,s\nr,s")
+    cli("championship", "--throws", "heats.csv", "--players", ",".join(nasty), "--save")
+    keep(f"{nasty[0]},Zoë")
+    assert cli("history", "--html", "page.html").status == 0
+    tags, texts, parser = [], [], HTMLParser()
+    parser.handle_starttag = lambda tag, attributes: tags.extend([tag, *dict(attributes)])
+    parser.handle_data = texts.append
+    parser.feed(Path("page.html").read_text("utf-8"))
+    assert not {"img", "script", "link", "src", "href", "onerror"} & set(tags)
+    assert {*nasty, "Zoë", "Final", " is the champion"} <= set(texts)

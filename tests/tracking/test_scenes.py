@@ -7,10 +7,10 @@ import pytest
 
 from benchmarks import rendered
 from referee import Figure, Match
-from referee.match.stage import Phase
 from referee.synthetic.scene import Scene
 from referee.tracking.hands import HandTracker
 from referee.video.buffer import FrameBuffer
+from referee.views import Phase
 from tests.scenes import Game, faults, figures, scripted, watched
 
 
@@ -50,7 +50,7 @@ def test_live_the_round_waits_until_only_the_players_hold_a_hand_up(reader):
     onlooker = game.scene.add_onlooker(480)
 
     def each_frame(frame):
-        views.append(game.stage.view)
+        views.append(game.channel.view)
         onlooker.showing = None if 3 < frame.time < 5 else Figure.SPOCK
 
     game.buffer.taps.append(each_frame)
@@ -59,7 +59,7 @@ def test_live_the_round_waits_until_only_the_players_hold_a_hand_up(reader):
     assert match.rounds[0].time > 5
     assert any("Onlookers, hands down" in view.advice for view in views if view)
     counting = next(view for view in views if view and view.phase is Phase.COUNTDOWN)
-    heads = [counting.heads[name].centre[0] for name in ("Sam", "Julie")]
+    heads = [counting.places.heads[name].centre[0] for name in ("Sam", "Julie")]
     assert heads == pytest.approx([240, 720], abs=15)
 
 

@@ -123,7 +123,7 @@ def test_a_stream_url_gives_frames(duel_video, tmp_path):
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         address = f"http://127.0.0.1:{server.server_port}/stream.mkv"
-        frames = Camera(address).frames(reconnect=False)
+        frames = Camera(address).frames(patience=5)
         first = list(itertools.islice(frames, 3))
         frames.close()
         server.shutdown()
@@ -151,3 +151,36 @@ def test_repeated_frames_are_dropped_and_a_still_picture_keeps_coming(true_rate)
     assert buffer.repeats.rate == pytest.approx(true_rate, rel=0.05)
     for start in (0.9, 2.25):
         assert len(buffer.between(start, start + 1)) == pytest.approx(true_rate, abs=1.5)
+
+
+class Scripted:
+    """A capture that gives pictures, stalls for so many seconds, fails or raises, and then ends."""
+
+    def __init__(self, *steps):
+        self._steps = iter([NOISE[0], *steps])
+
+    def read(self):
+        step = next(self._steps, None)
+        if isinstance(step, Exception):
+            raise step
+        time.sleep(step if isinstance(step, float) else 0.01)
+        return self.read() if isinstance(step, float) else (step is not None, step)
+
+    def release(self):
+        pass
+
+
+def test_a_stream_that_stalls_is_waited_for_and_one_that_closes_ends():
+    capture = Scripted(NOISE[1], 2.0, NOISE[2])
+    frames = Camera("rtsp://stream", opener=lambda *_: capture).frames(patience=30)
+    troubles = [trouble for trouble, _ in itertools.groupby(frame.trouble for frame in frames)]
+    assert troubles == [None, Trouble.UNPLUGGED, None]
+
+
+@pytest.mark.parametrize(
+    ("step", "failure"), [(2.0, RefereeError), (ZeroDivisionError(), ZeroDivisionError)]
+)
+def test_a_source_that_fails_is_not_taken_to_have_ended(step, failure):
+    capture = Scripted(NOISE[1], step)
+    with pytest.raises(failure):
+        list(Camera("rtsp://stream", opener=lambda *_: capture).frames(patience=1.2))
