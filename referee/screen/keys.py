@@ -12,6 +12,8 @@ from referee.screen.canvas import Canvas
 from referee.screen.lettering import width_of
 
 _LETTERS, _ROW, _GAP = 2.6, 4.4, 2.6  # units
+_REPEATING = pygame.K_LEFT, pygame.K_RIGHT, pygame.K_UP, pygame.K_DOWN, pygame.K_BACKSPACE
+_REPEAT_AFTER, _REPEAT_EVERY = 400, 70  # milliseconds
 
 
 class Key(Enum):
@@ -53,6 +55,25 @@ class Control:
     key: Key
     label: str
     action: Callable[[], object] | None
+
+
+class KeyRepeats:
+    """Only keys that move repeat: pygame's own repeating would also undo round after round."""
+
+    def __init__(self) -> None:
+        self._held: pygame.event.Event | None = None
+        self._due = 0
+
+    def add(self, events: list[pygame.event.Event]) -> list[pygame.event.Event]:
+        now = pygame.time.get_ticks()
+        for event in events:
+            if event.type == pygame.KEYDOWN:
+                self._held = event if event.key in _REPEATING else None
+                self._due = now + _REPEAT_AFTER
+        if not self._held or now < self._due or not pygame.key.get_pressed()[self._held.key]:
+            return events
+        self._due = now + _REPEAT_EVERY
+        return [*events, self._held]
 
 
 def is_quit_chord(event: pygame.event.Event) -> bool:

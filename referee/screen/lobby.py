@@ -163,7 +163,7 @@ class Lobby:
                     canvas.button(sign, arrow, partial(self._change, row, step), theme.NIGHT)
 
     def _draw_names(self, canvas: Canvas, area: Rect) -> None:
-        most = max(area.height // canvas.px(5.6), 1)
+        bottom, most = area.bottom, max(area.height // canvas.px(5.6), 1)
         columns = max(2, -(-self._count // most), -(-self._count // 6) * (not canvas.portrait))
         columns = min(columns, 5)
         area.height = min(area.height, canvas.px(9) * -(-self._count // columns))
@@ -180,6 +180,11 @@ class Lobby:
             )
             colour, room = theme.WHITE if name else theme.GREY, cell.right - left - canvas.px(1)
             canvas.text(words, (left, cell.centery), size, colour, room, "midleft")
+        spare = Rect(area.bottomleft, (area.width, bottom - area.bottom))
+        figures = self._game.figures if self._game and spare.height > canvas.px(20) else ()
+        for n, figure in enumerate(figures):
+            x = spare.centerx + (n - (len(figures) - 1) / 2) * canvas.px(19)
+            canvas.icon(figure, (x, spare.centery), 17)
 
     def _draw_field(self, canvas: Canvas, cell: Rect, row: int) -> None:
         canvas.panel(cell, theme.PANEL, 255, 1.5)

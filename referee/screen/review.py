@@ -33,9 +33,7 @@ class ReviewScreen:
 
     def controls(self, view: MatchView) -> list[Control]:
         send, shown, evidence = self._desk.send, view.round, _footage(view)
-        undo = Control(
-            Key.UNDO, "undo the round", partial(send, commands.Undo(shown.key)) if shown else None
-        )
+        undo = Control(Key.UNDO, "undo", partial(send, commands.Undo(shown.key)) if shown else None)
         go_on = Control(Key.GO_ON, "go on", partial(send, commands.GoOn()))
         back = Control(
             Key.BACK, "back", self._clear if self._player or self._picks else go_on.action
@@ -51,18 +49,14 @@ class ReviewScreen:
                 "",
                 partial(self._seek, evidence.footage[0].time, True) if evidence else None,
             ),
-            Control(
-                Key.LEFT, "frame back", partial(self._step, evidence, -1) if evidence else None
-            ),
-            Control(Key.RIGHT, "frame on", partial(self._step, evidence, 1) if evidence else None),
+            Control(Key.LEFT, "step back", partial(self._step, evidence, -1) if evidence else None),
+            Control(Key.RIGHT, "step", partial(self._step, evidence, 1) if evidence else None),
             Control(
                 Key.UP,
-                "earlier round",
+                "earlier",
                 partial(self.open, shown.earlier) if shown.earlier else None,
             ),
-            Control(
-                Key.DOWN, "later round", partial(self.open, shown.later) if shown.later else None
-            ),
+            Control(Key.DOWN, "later", partial(self.open, shown.later) if shown.later else None),
             undo,
             go_on,
             back,

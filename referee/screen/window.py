@@ -16,7 +16,7 @@ from referee.rules.figures import Figure
 from referee.screen.canvas import Canvas
 from referee.screen.host import Host
 from referee.screen.icons import icon
-from referee.screen.keys import Control, Key, is_quit_chord
+from referee.screen.keys import Control, Key, KeyRepeats, is_quit_chord
 from referee.screen.scenes import draw
 from referee.screen.sound import Sound
 from referee.video.buffer import FrameBuffer
@@ -26,8 +26,6 @@ from referee.views import KioskState, KioskView, MatchView, Phase
 _LIVELY, _IDLE, _UNSEEN = 33, 12, 5
 _GLANCE = 6  # milliseconds
 _SMALLEST = (320, 240)
-_REPEATING = pygame.K_LEFT, pygame.K_RIGHT, pygame.K_UP, pygame.K_DOWN, pygame.K_BACKSPACE
-_REPEAT_AFTER, _REPEAT_EVERY = 400, 70  # milliseconds
 
 
 @dataclass(frozen=True)
@@ -60,7 +58,7 @@ class Window:
         self.on_drawn: Callable[[object], None] = lambda _: None
         if not self.headless and display.number >= (count := pygame.display.get_num_displays()):
             raise InputError(f"There is no display {display.number}. Choose from 0 to {count - 1}.")
-        self._held: tuple[pygame.event.Event | None, int] = None, 0  # and when it repeats
+        self._repeats = KeyRepeats()
         self.sound = Sound(device=not self.headless, muted=display.muted)
         self._open()
         for figure in Figure:  # drawn now, so that the first call is not held up
@@ -164,10 +162,8 @@ class Window:
         self._open()
 
     def _take_keys(self, channel: ViewChannel, host: Host | None) -> None:
-        for event in () if self.headless else [*pygame.event.get(), *self._repeats()]:
+        for event in () if self.headless else self._repeats.add(pygame.event.get()):
             pressed = event.type == pygame.KEYDOWN
-            if pressed and event.key in _REPEATING and event is not self._held[0]:
-                self._held = event, pygame.time.get_ticks() + _REPEAT_AFTER
             if (pressed and is_quit_chord(event)) or (host and event.type == pygame.QUIT):
                 channel.closing.set()
             elif host:
@@ -176,14 +172,6 @@ class Window:
                 host.handle(event, self._drawing)
             elif pressed and event.key in Key.MUTE.codes:
                 self._mute()
-
-    def _repeats(self) -> list[pygame.event.Event]:
-        """Only keys that move repeat: SDL's own repeating would also undo round after round."""
-        (event, due), now = self._held, pygame.time.get_ticks()
-        if event is None or now < due or not pygame.key.get_pressed()[event.key]:
-            return []
-        self._held = event, now + _REPEAT_EVERY
-        return [event]
 
     def _draw(self, channel: ViewChannel, buffer: FrameBuffer, host: Host | None) -> None:
         view, now, canvas = channel.view, buffer.now(), self._canvas()

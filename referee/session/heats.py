@@ -6,7 +6,7 @@ from dataclasses import replace
 from referee import commands
 from referee.errors import InputError, RefereeError
 from referee.rules.bracket import Heat, Meeting
-from referee.rules.events import undo_event
+from referee.rules.events import end_event, start_event
 from referee.rules.game import do, listed
 from referee.rules.record import Match
 from referee.session.log import MatchLog
@@ -165,10 +165,12 @@ class Heats:
         match = self._championship.find_match(heat.meeting)
         if match and match.finished:
             now = self._sessions.clock.now
-            self._log_of(match).undo(len(match.rounds) - 1, now)
+            undone = self._log_of(match).undo(len(match.rounds) - 1, now)
             self._writer.save()
-            for listener in self._sessions.listeners:
-                listener(undo_event(match, now))
+            # A start and an end tell programs which match the undo belongs to.
+            for event in (start_event(match, now), *undone, end_event(match, now)):
+                for listener in self._sessions.listeners:
+                    listener(event)
 
     def _rename(self, old: str, new: str) -> None:
         self._championship.rename(old, new)
