@@ -96,7 +96,7 @@ class MatchView:
 @dataclass(frozen=True)
 class LobbyView:
     unfinished_match: Sequence[str] = ()  # its players
-    unfinished_championship: Sequence[str] = ()
+    championship: Bracket | None = None  # the latest, finished or not
     tie_points: bool = True
     problem: str = ""
 

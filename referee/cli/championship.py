@@ -1,5 +1,6 @@
 """Run Sudden Death heats of three, in which two advance, and then a classic final."""
 
+import itertools
 import random
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
@@ -26,9 +27,10 @@ EXAMPLES = """
   referee championship --players Sam,Julie,Abe --throws heats.csv --json
   referee championship --resume
   referee championship --resume --withdraw Kim --add Max --rename Jlie=Julie"""
+_HEAT = 3  # players
 _CHANGES = {
     "withdraw": ("NAME", "their opponents advance by walkover"),
-    "add": ("NAME", "a late entrant, while the first stage lasts"),
+    "add": ("NAME", "a late entrant in the first stage, or a no-show who has come"),
     "rename": ("OLD=NEW", "mend a name"),
 }
 
@@ -109,13 +111,21 @@ def _typed(args: Namespace, players: list[str] | None, output: Output) -> tuple[
                 raise InputError(mismatch)
             _change(args, championship)
             header = header and [championship.player(name) for name in header]
-            heats = _score(args, championship, sheet, header) if sheet else []
+            if header and len(header) <= _HEAT < len(championship.players):
+                _call_up(args, championship, header)
+            named = players and not args.players.strip().isdigit()
+            order = [championship.player(name) for name in players] if players and named else None
+            heats = _score(args, championship, sheet, header, order) if sheet else []
             saved = writer.save()
     else:
         championship = _drawn(players or header, args.seed)
-        heats = _score(args, championship, sheet, header or players) if sheet else []
+        heats = _score(args, championship, sheet, header, players) if sheet else []
         if args.save:
             with closing(History(data_folder(args.data_dir), warn)) as history:
+                if history.unfinished_championship():
+                    warn(
+                        "The championship before this one is unfinished, and cannot be resumed now."
+                    )
                 saved = ChampionshipWriter(history, championship).save()
     with output:
         for match in heats:
@@ -133,17 +143,31 @@ def _change(args: Namespace, championship: Championship) -> None:
         championship.withdraw(name)
 
 
+def _call_up(args: Namespace, championship: Championship, header: Sequence[str]) -> None:
+    """A header that names one heat makes it the next."""
+    waiting = championship.bracket.waiting
+    if set(header) not in [heat.meeting for heat in waiting]:
+        next_up = f" Next: {listed(waiting[0].players)}." if waiting else ""
+        raise InputError(f"{args.throws}: no heat of {listed(header)} is waiting.{next_up}")
+    for heat in itertools.takewhile(lambda heat: heat.meeting != set(header), waiting):
+        championship.postpone(heat)
+
+
 def _score(
-    args: Namespace, championship: Championship, sheet: Sheet, names: Sequence[str] | None
+    args: Namespace,
+    championship: Championship,
+    sheet: Sheet,
+    header: Sequence[str] | None,
+    players: Sequence[str] | None,
 ) -> list[Match]:
-    """A line has a column for each player of the heat, or for each of these `names`."""
-    heats, everyone = dict[Match, None](), names or championship.players
+    """A line has a column for each player of the heat, or for each of the championship's."""
+    heats, everyone = dict[Match, None](), header or players or championship.players
     for number, line in enumerate(sheet.rounds):
         if not championship.bracket.waiting:
             warn_of_extra(sheet.rounds[number:])
             break
         match = championship.match_for(championship.bracket.waiting[0])
-        named = args.resume and set(everyone) == set(match.players) and names
+        named = header and set(header) == set(match.players)
         seats = everyone if named or len(line.cells) > len(match.players) else match.players
         with errors_in(args.throws):
             match.play(line.throws(seats, match.standing.in_play, match.game.figures))

@@ -11,7 +11,7 @@ from referee.cli.output import outcome, warn
 from referee.errors import InputError
 from referee.store import names
 from referee.store.exports import as_csv, as_html
-from referee.store.folders import data_folder
+from referee.store.folders import data_folder, results_page
 from referee.store.history import History
 from referee.store.profiles import profile_path, rename_profile
 from referee.store.standings import Results
@@ -97,9 +97,11 @@ def _rename(history: History, text: str) -> str:
 
 def _forget(history: History, name: str) -> None:
     profile = profile_path(history.folder, name)
+    theirs = Results((), history.championships()).of(name).championships
     if not (names.forget(history, name) or profile.exists()):
         raise _nobody(name)
-    profile.unlink(missing_ok=True)
+    for path in (profile, *(results_page(history.folder, saved.started) for saved in theirs)):
+        path.unlink(missing_ok=True)
     print(f"{name} is forgotten: no profile, and no name in any match.")
 
 
@@ -112,7 +114,11 @@ def _list(results: Results) -> None:
         print("Championships")
         for each in results.championships[-_LISTED:]:
             bracket = each.championship.bracket
-            end = f"{bracket.champion} is the champion" if bracket.champion else "unfinished"
+            end = (
+                "unfinished"
+                if bracket.waiting
+                else f"{bracket.champion or 'Nobody'} is the champion"
+            )
             print(f"  {_when(each.started)}  {len(bracket.players)} players: {end}")
         print()
     count = len(results.matches)

@@ -13,7 +13,7 @@ from referee.session.hosted import HostedPlay
 from referee.session.reading import CameraRounds
 from referee.session.sessions import Sessions
 from referee.store.exports import as_html
-from referee.store.folders import RESULTS_FOLDER
+from referee.store.folders import results_page
 from referee.store.history import History
 from referee.store.rows import SavedChampionship
 from referee.store.settings import Settings
@@ -44,8 +44,7 @@ def hosted_play(
 
 def _show_results(history: History, saved: SavedChampionship) -> str:
     heats = [match for match in history.matches() if match.championship == saved.key]
-    name = "championship-" + "".join(c if c.isdigit() else "-" for c in saved.started[:19])
-    path = (history.folder / RESULTS_FOLDER / f"{name}.html").absolute()
+    path = results_page(history.folder, saved.started)
     write_whole(path, as_html(Results(heats, [saved])))
     note(f"The results page is {path}")
     return f"{'Opened' if webbrowser.open(path.as_uri()) else 'Saved as'} {path}"

@@ -14,6 +14,9 @@ from referee.rules.catalogue import checked_names, find_game, games, name_key
 from referee.rules.record import Match
 from referee.store.folders import data_folder, is_own_file
 from referee.store.settings import PRESETS, Settings, load_settings
+from referee.store.timing import timing_path
+
+_STANDARD_INPUT = Path("/dev/stdin")
 
 
 def add_match(parser: ArgumentParser) -> None:
@@ -122,6 +125,9 @@ def check_outputs(
     events = Path(args.events) if given.get("events") not in (None, "-") else None
     paths = [path for path in (*outputs, events, given.get("screenshot")) if path]
     read = [Path(name) for name in (*inputs, given.get("settings"), given.get("preset")) if name]
+    # Standard input may be a file too, and a recording is read together with its timing.
+    read = [_STANDARD_INPUT if str(path) == "-" else path for path in read]
+    read += [timing_path(path) for path in read if path.name]
     for n, path in enumerate(paths):
         if path.is_dir():
             raise InputError(f"{path} is a folder. Name a file.")

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from referee.channel import ViewChannel
 from referee.cli import hints, options
-from referee.cli.output import Output, Progress, warn
+from referee.cli.output import Output, Progress, note, warn
 from referee.cli.score import NOT_SAVED
 from referee.cli.seating import layout_for, policy_for, round_reader_for
 from referee.errors import InputError, RefereeError
@@ -31,7 +31,7 @@ from referee.session.recordings import (
 )
 from referee.store.folders import data_folder
 from referee.store.history import History
-from referee.store.timing import Timing, load_timing, timing_path
+from referee.store.timing import Timing, keep_earlier, load_timing, timing_path
 from referee.store.writers import MatchWriter
 from referee.tracking.rounds import RoundReader
 from referee.tracking.row import seats_for
@@ -106,7 +106,7 @@ def run(args: Namespace) -> None:
     if not (args.seats or args.settings or args.preset):
         settings = replace(settings, seats="auto")
     match, output = options.match_of(args, settings), Output(args)
-    options.check_outputs(args, [args.annotate], [args.video, timing_path(args.video)])
+    options.check_outputs(args, [args.annotate], [args.video])
     video, people, watch = Video(args.video), match.players, WATCH_RECORDING
     timing = load_timing(args.video) if beats is None else None
     if timing:
@@ -127,6 +127,8 @@ def run(args: Namespace) -> None:
         length = video.duration
         buffer.taps.append(lambda f: progress.show(f"{f.time:.0f} s", length and f.time / length))
         if writer:
+            if timing_path(writer.path).exists():  # a recording, which cannot be made again
+                note(f"The recording {writer.path} is kept as {keep_earlier(writer.path)}.")
             stack.callback(writer.close)
             buffer.taps.append(_annotator(channel, writer))
         tracker, clock = Tracker(stack.enter_context(Reader()), buffer), FrameClock(buffer)

@@ -50,6 +50,8 @@ class Bracket:
     results: Mapping[Meeting, tuple[str, ...]] = field(default_factory=dict)
     withdrawn: tuple[str, ...] = ()
     put_off: tuple[Meeting, ...] = ()  # these are played last in their stage, in this order
+    # Who was absent from the walkovers that later heats rest on, whoever has withdrawn since.
+    walkovers: Mapping[Meeting, tuple[str, ...]] = field(default_factory=dict)
 
     @cached_property
     def stages(self) -> tuple[Stage, ...]:
@@ -91,7 +93,8 @@ class Bracket:
         return next(s for s in self.stages if any(heat.meeting == meeting for heat in s.heats))
 
     def _heat(self, players: Sequence[str]) -> Heat:
-        absent = tuple(player for player in players if player in self.withdrawn)
+        gone = tuple(player for player in players if player in self.withdrawn)
+        absent = tuple(p for p in gone if p in self.walkovers.get(frozenset(players), ())) or gone
         winners = self.results.get(frozenset(players), ())
         if winners or not absent:
             return Heat(tuple(players), winners)

@@ -21,6 +21,7 @@ class Championship:
         matches: Iterable[Match] = (),
         withdrawn: Iterable[str] = (),
         put_off: Iterable[Iterable[str]] = (),
+        walkovers: Iterable[tuple[Iterable[str], Iterable[str]]] = (),
     ) -> None:
         most = limits.CHAMPIONSHIP_PLAYERS
         if not 3 <= len(players) <= most:
@@ -31,11 +32,12 @@ class Championship:
         self.matches = list(matches)
         self.withdrawn = tuple(withdrawn)
         self.put_off = tuple(frozenset(players) for players in put_off)
+        self.walkovers = {frozenset(players): tuple(absent) for players, absent in walkovers}
 
     @property
     def bracket(self) -> Bracket:
         results = {frozenset(match.players): match.winners for match in self.matches}
-        return Bracket(self.players, results, self.withdrawn, self.put_off)
+        return Bracket(self.players, results, self.withdrawn, self.put_off, self.walkovers)
 
     @property
     def played(self) -> list[Match]:
@@ -73,13 +75,23 @@ class Championship:
             raise InputError(f"{player} cannot withdraw: the championship is over.")
         if player not in bracket.remaining:
             raise InputError(f"{player} is out already.")
+        begun = {frozenset(match.players) for match in self.played}
+        reached = [n for n, s in enumerate(bracket.stages) if begun & {h.meeting for h in s.heats}]
+        earlier = (h for stage in bracket.stages[: max(reached, default=0)] for h in stage.heats)
+        self.walkovers = self.walkovers | {h.meeting: h.absent for h in earlier if h.absent}
         self.withdrawn += (player,)
 
     def reinstate(self, *players: str) -> None:
         self.withdrawn = tuple(player for player in self.withdrawn if player not in players)
 
     def add(self, name: str) -> None:
+        """A late entrant, or one who withdrew from the stage that is still being played."""
         bracket = self.bracket
+        absent = {name_key(p): p for heat in bracket.stages[-1].heats for p in heat.absent}
+        due = {name_key(p): p for p in bracket.stages[-1].through if p in self.withdrawn}
+        if player := (absent | due).get(name_key(name)):
+            self.reinstate(player)
+            return
         if len(bracket.stages) > 1 or not bracket.waiting:
             raise InputError(f"{name} cannot join any more: the first stage is over.")
         self.players = tuple(checked_names([*self.players, name], limits.CHAMPIONSHIP_PLAYERS))
@@ -93,6 +105,10 @@ class Championship:
         self.matches = [renamed(match, new) for match in self.matches]
         self.withdrawn = tuple(map(new, self.withdrawn))
         self.put_off = tuple(frozenset(map(new, meeting)) for meeting in self.put_off)
+        self.walkovers = {
+            frozenset(map(new, meeting)): tuple(map(new, absent))
+            for meeting, absent in self.walkovers.items()
+        }
 
     def postpone(self, heat: Heat) -> None:
         waiting = self.bracket.waiting

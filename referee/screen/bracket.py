@@ -13,6 +13,8 @@ from referee.screen.match_controls import restart_heat
 from referee.video.frames import Frame
 from referee.views import BracketView
 
+_LATER_HEATS = "Later heats count again only if the same players meet."
+
 
 class BracketScreen:
     def __init__(self, desk: Desk) -> None:
@@ -95,7 +97,7 @@ class BracketScreen:
 
     def _walkover(self, bracket: Bracket, player: str) -> Control:
         if player in bracket.withdrawn:
-            return Control(Key.WALKOVER, "is back", partial(self._send, commands.Reinstate(player)))
+            return Control(Key.WALKOVER, "is back", partial(self._bring_back, bracket, player))
         line = "Their opponents advance by walkover. W on their name brings them back."
         withdraw = commands.Withdraw(player)
         dialog = Dialog(
@@ -103,6 +105,16 @@ class BracketScreen:
         )
         in_it = player in bracket.remaining and bracket.waiting
         return Control(Key.WALKOVER, "walkover", partial(self._desk.ask, dialog) if in_it else None)
+
+    def _bring_back(self, bracket: Bracket, player: str) -> None:
+        back = commands.Reinstate(player)
+        if any(player in heat.absent for stage in bracket.stages[:-1] for heat in stage.heats):
+            line = f"The walkover is taken back. {_LATER_HEATS}"
+            self._desk.ask(
+                Dialog(f"Is {player} back?", line, "is back", lambda _: self._send(back))
+            )
+        else:
+            self._send(back)
 
     def _add(self) -> None:
         def add(name: str) -> None:
@@ -118,8 +130,10 @@ class BracketScreen:
 
     def _reopen(self, bracket: Bracket, heat: Heat) -> None:
         line = "The walkover is taken back." if heat.absent else "Its last round is undone."
+        if left := [p for p in heat.winners if p in bracket.withdrawn]:
+            line += f" That brings back {listed(left)}."
         if heat not in bracket.stages[-1].heats:
-            line += " Later heats count again only if the same players meet."
+            line += f" {_LATER_HEATS}"
         title, reopen = f"Reopen {listed(heat.players)}?", commands.Reopen(heat.players)
         self._desk.ask(Dialog(title, line, "reopen", lambda _: self._send(reopen)))
 

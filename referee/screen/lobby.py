@@ -64,11 +64,10 @@ class Lobby:
         if players := view.unfinished_match:
             words = f"resume {listed(players)}"
             offers.append((Key.RESUME_MATCH, words, partial(send, commands.ResumeMatch())))
-        if players := view.unfinished_championship:
-            words, resume = (
-                f"resume the championship of {len(players)}",
-                commands.ResumeChampionship(),
-            )
+        if bracket := view.championship:
+            unfinished = f"resume the championship of {len(bracket.players)}"
+            words = unfinished if bracket.waiting else "the last championship"
+            resume = commands.ResumeChampionship()
             offers.append((Key.RESUME_CHAMPIONSHIP, words, partial(send, resume)))
         return offers
 
@@ -78,7 +77,7 @@ class Lobby:
         send, self.has_unplayed_names = self._desk.send, False
         if self._game:
             send(commands.StartMatch(self._game.name, players, self._target))
-        elif view.unfinished_championship:
+        elif view.championship and view.championship.waiting:
             line, start = (
                 "The unfinished one cannot be resumed after this.",
                 commands.StartChampionship(players),

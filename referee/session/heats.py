@@ -124,7 +124,7 @@ class Heats:
             case commands.RoundCommand(key):
                 for match, log in list(self._logs.items()):
                     if log.index(key) is not None:
-                        self._play(championship.heat_of(match.players), command)
+                        self._dispute(championship.heat_of(match.players), command)
             case commands.ShowResults():
                 try:
                     self._notice = self._show_results(self._writer.saved)
@@ -153,11 +153,20 @@ class Heats:
                 return f"{player} is back"
             case commands.AddPlayer(player):
                 championship.add(player)
-                return f"{championship.players[-1]} has joined"
+                return f"{championship.player(player)} has joined"
             case commands.Rename(old, new):
                 self._rename(old, new)
                 return f"{old} is now {new.strip()}"
         return ""
+
+    def _dispute(self, heat: Heat, command: commands.RoundCommand) -> None:
+        if heat.absent:
+            raise InputError("That heat was a walkover. Reopen it first.")
+        before = self._championship.played
+        self._play(heat, command)
+        now = {each.meeting for each in self._championship.bracket.heats}
+        if out := sum(frozenset(match.players) not in now for match in before):
+            self._notice = f"Later heats that count again only if the same players meet: {out}"
 
     def _reopen(self, heat: Heat) -> None:
         """Take back what decided it: the withdrawal, or the last round."""
@@ -173,10 +182,14 @@ class Heats:
                     listener(event)
 
     def _rename(self, old: str, new: str) -> None:
+        def spelt(name: str) -> str:
+            return new.strip() if name == old else name
+
+        logs = [self._log_of(match) for match in self._championship.matches]
         self._championship.rename(old, new)
-        kept = self._championship.matches
-        self._logs = {match: log for match, log in self._logs.items() if match in kept}
-        self._last = self._last and frozenset(new.strip() if p == old else p for p in self._last)
+        pairs = zip(self._championship.matches, logs, strict=True)
+        self._logs = {match: log.renamed(match, spelt) for match, log in pairs}
+        self._last = self._last and frozenset(map(spelt, self._last))
 
     def _play(self, heat: Heat, first: commands.Command | None = None) -> None:
         sessions, log = self._sessions, self._log_of(self._championship.match_for(heat))

@@ -37,10 +37,10 @@ class HostedPlay:
         """Until `Closed`. It takes no frames, so a video does not start before the first match."""
         channel, history, problem = self.sessions.channel, self._history, ""
         while channel.watched:
-            match, championship = history.unfinished(), history.unfinished_championship()
+            match, saved = history.unfinished(), history.latest_championship()
             channel.view = LobbyView(
                 match.record["players"] if match else (),
-                championship.championship.players if championship else (),
+                saved.championship.bracket if saved else None,
                 self._tie_points,
                 problem,
             )
@@ -83,4 +83,4 @@ class HostedPlay:
                 key, match = self._history.resume()
                 self.play(match, key)
             case commands.ResumeChampionship():
-                self.hold(self._history.resume_championship())
+                self.hold(self._history.resume_championship(finished_too=True))

@@ -1,6 +1,7 @@
 """A match as it is being played: its rounds by key, their evidence, and the host's changes."""
 
 import itertools
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from referee.commands import RoundKey
@@ -63,6 +64,16 @@ class MatchLog:
     def clear(self) -> None:
         self._take_back(0, 0.0)
         self.dropped = []
+
+    def renamed(self, match: Match, new: Callable[[str], str]) -> "MatchLog":
+        """The log of `match`, which is this one's with other names."""
+        log = MatchLog(match)
+        log.notes = [replace(notes) for notes in self.notes]
+        for notes in log.notes:
+            if evidence := notes.evidence:
+                hands = {new(player): hand for player, hand in evidence.hands.items()}
+                notes.evidence = replace(evidence, hands=hands)
+        return log
 
     def forget_pictures(self, keep: int = 0) -> None:
         for notes in self.notes[: -keep or None]:

@@ -38,6 +38,7 @@ _MIGRATIONS = (
         "ALTER TABLE championships ADD COLUMN started TEXT",
         "ALTER TABLE championships ADD COLUMN withdrawn TEXT",  # JSON: names
         "ALTER TABLE championships ADD COLUMN put_off TEXT",  # JSON: each heat's names
+        "ALTER TABLE championships ADD COLUMN walkovers TEXT",  # JSON: a heat's names, the absent
     ),
 )
 SCHEMA_VERSION = len(_MIGRATIONS)

@@ -3,8 +3,10 @@
 import csv
 import io
 
+from referee.rules.bracket import Meeting
 from referee.rules.figures import FIVE
 from referee.rules.record import from_record
+from referee.store.rows import SavedMatch
 from referee.store.standings import Results
 
 _COLUMNS = "match,started,game,round,status,call,player,throw,fault,score,won"
@@ -13,20 +15,29 @@ _FORMULA_SIGNS = tuple("=+-@\t\r＝＋－＠")
 _LISTED = 200  # matches on the page outside championships; the leaderboard counts them all
 
 
-def as_csv(results: Results) -> str:
-    """One row for each throw."""
+def _meeting(saved: SavedMatch) -> tuple[str, Meeting]:
+    return saved.championship or "", frozenset(saved.record["players"])
+
+
+def _heats(results: Results) -> dict[tuple[str, Meeting], tuple[int, str, str]]:
+    """Each one's championship, stage and champion. A heat that was drawn out again is none."""
     heats = {}
     for number, each in enumerate(results.championships, 1):
         bracket = each.championship.bracket
         for stage in bracket.stages:
             for heat in stage.heats:
                 heats[each.key, heat.meeting] = number, stage.title, _text(bracket.champion or "")
-    text = io.StringIO()
+    return heats
+
+
+def as_csv(results: Results) -> str:
+    """One row for each throw."""
+    heats, text = _heats(results), io.StringIO()
     writer = csv.writer(text)
     writer.writerow(f"{_COLUMNS},{_CHAMPIONSHIP_COLUMNS}".split(","))
     for number, saved in enumerate(results.matches, 1):
         record = saved.record
-        place = heats.get((saved.championship or "", frozenset(record["players"])), ("",) * 3)
+        place = heats.get(_meeting(saved), ("",) * 3)
         for count, entry in enumerate(record["rounds"], 1):
             faults = {fault["player"]: fault["kind"] for fault in entry["faults"]}
             about = number, record["started"], record["game"], count, entry["status"], entry["call"]
@@ -52,7 +63,8 @@ def as_html(results: Results) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    others = [saved.record for saved in results.matches if saved.championship is None]
+    heats = _heats(results)
+    others = [saved.record for saved in results.matches if _meeting(saved) not in heats]
     return pages.get_template("results.html").render(
         results=results,
         days=sorted({saved.record["started"][:10] for saved in results.matches}),

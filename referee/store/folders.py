@@ -31,4 +31,11 @@ def is_own_file(path: Path, folder: Path) -> bool:
         return False
     top = "/".join(path.resolve().relative_to(folder.resolve()).parts[:1]).lower()
     damaged = re.match(r"history\.damaged-\d+\.sqlite3", top)
-    return bool(damaged) or top.startswith(own) or top in (PROFILES_FOLDER, CLAIMS_FOLDER)
+    folders = PROFILES_FOLDER, CLAIMS_FOLDER, RESULTS_FOLDER
+    return bool(damaged) or top.startswith(own) or top in folders
+
+
+def results_page(folder: Path, started: str) -> Path:
+    """Of the championship that started then."""
+    stamp = re.sub(r"\D", "-", started[:19])
+    return (folder / RESULTS_FOLDER / f"championship-{stamp}.html").absolute()

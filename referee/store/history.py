@@ -45,9 +45,14 @@ class History:
         return saved if saved and worth and self.claims.is_free(saved.key) else None
 
     def unfinished_championship(self) -> SavedChampionship | None:
-        """The latest, if it is unfinished and nobody is playing it."""
-        saved = self._unfinished_championship()
-        return saved if saved and self.claims.is_free(saved.key) else None
+        saved = self.latest_championship()
+        return saved if saved and saved.championship.bracket.waiting else None
+
+    def latest_championship(self) -> SavedChampionship | None:
+        """If nobody is playing it."""
+        return next(
+            (saved for saved in self.championships(1) if self.claims.is_free(saved.key)), None
+        )
 
     def resume(self) -> tuple[str, Match]:
         """The unfinished match and its key. No other referee can have it from now on."""
@@ -64,12 +69,12 @@ class History:
             self.skip(saved.key if saved else "")
         raise InputError("There is no unfinished match to resume. Start a new one.")
 
-    def resume_championship(self) -> SavedChampionship:
-        """Likewise."""
-        saved = self._unfinished_championship()
+    def resume_championship(self, finished_too: bool = False) -> SavedChampionship:
+        """Likewise. Only the latest can be."""
+        saved = self._resumable(finished_too)
         if saved and not self.claims.take(saved.key):
             raise InputError(f"The unfinished championship {_TAKEN}")
-        claimed = self._unfinished_championship()
+        claimed = self._resumable(finished_too)
         if not (saved and claimed and claimed.key == saved.key):
             raise InputError("There is no unfinished championship. Start one with --players.")
         return claimed
@@ -89,5 +94,6 @@ class History:
         latest = self._matches("championship IS NULL", 1)
         return next((s for s in latest if s.record["rounds"] and not s.record["finished"]), None)
 
-    def _unfinished_championship(self) -> SavedChampionship | None:
-        return next((s for s in self.championships(1) if s.championship.bracket.waiting), None)
+    def _resumable(self, finished_too: bool) -> SavedChampionship | None:
+        latest = self.championships(1)
+        return next((s for s in latest if finished_too or s.championship.bracket.waiting), None)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from referee.rules.championship import Championship
+from referee.rules.figures import FIVE
 from referee.rules.record import Match, Record, from_record
 
 _MATCH_KEYS = {"game", "players", "target", "tie_points", "finished", "winners"}
@@ -43,7 +44,7 @@ def read_matches(
         try:
             rounds = [json.loads(text) for (text,) in texts]
             record = json.loads(row["record"]) | {"rounds": rounds, "started": row["started"]}
-            whole = record.keys() >= _MATCH_KEYS and all(e.keys() >= _ROUND_KEYS for e in rounds)
+            whole = _is_whole(record)
         except UNREADABLE:
             whole = False
         if whole:
@@ -51,6 +52,15 @@ def read_matches(
         else:
             skip(row["id"])
     return saved[::-1]
+
+
+def _is_whole(record: Record) -> bool:
+    """A quick check of what the listings rely on. Playing the match again would take too long."""
+    for entry in record["rounds"]:
+        known = {*FIVE} if entry["status"] == "scored" else {*FIVE, None}
+        if not (entry.keys() >= _ROUND_KEYS and known.issuperset(entry["throws"].values())):
+            return False
+    return record.keys() >= _MATCH_KEYS and all(isinstance(p, str) for p in record["players"])
 
 
 def read_championships(
@@ -72,12 +82,12 @@ def _championship(row: Record, matches: Sequence[SavedMatch]) -> SavedChampionsh
     # finished is the one that counted.
     tries = sorted(matches, key=lambda saved: saved.record["finished"])
     heats = {frozenset(saved.record["players"]): saved for saved in tries}.values()
-    withdrawn, put_off = (json.loads(row.get(name) or "[]") for name in ("withdrawn", "put_off"))
+    changes = (json.loads(row.get(name) or "[]") for name in ("withdrawn", "put_off", "walkovers"))
     played = [from_record(saved.record) for saved in heats]
     return SavedChampionship(
         row["id"],
         row.get("started") or next((saved.record["started"] for saved in matches), ""),
-        Championship(json.loads(row["players"]), played, withdrawn, put_off),
+        Championship(json.loads(row["players"]), played, *changes),
         [saved.key for saved in heats],
     )
 
@@ -107,11 +117,13 @@ def put_match(
 def put_championship(db: sqlite3.Connection, saved: SavedChampionship) -> None:
     championship, keys = saved.championship, saved.match_keys
     put_off = [sorted(meeting) for meeting in championship.put_off]
-    lists = map(json.dumps, (championship.players, championship.withdrawn, put_off))
+    walkovers = [(sorted(meeting), absent) for meeting, absent in championship.walkovers.items()]
+    lists = map(json.dumps, (championship.players, championship.withdrawn, put_off, walkovers))
     db.execute(
-        "INSERT INTO championships (id, running, started, players, withdrawn, put_off) "
-        "VALUES (?, 1, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET started = excluded.started, "
-        "players = excluded.players, withdrawn = excluded.withdrawn, put_off = excluded.put_off",
+        "INSERT INTO championships (id, running, started, players, withdrawn, put_off, walkovers) "
+        "VALUES (?, 1, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET started = excluded.started, "
+        "players = excluded.players, withdrawn = excluded.withdrawn, put_off = excluded.put_off, "
+        "walkovers = excluded.walkovers",
         [saved.key, saved.started, *lists],
     )
     for key, match in zip(keys, championship.matches, strict=True):

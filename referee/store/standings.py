@@ -81,7 +81,7 @@ class Results:
         return Results(matches, championships, player)
 
     def since(self, start: datetime) -> "Results":
-        """A championship that was still going on then is kept whole."""
+        """A championship that was still going on then keeps its whole bracket."""
 
         def is_late(started: str) -> bool:
             return bool(started) and datetime.fromisoformat(started) >= start

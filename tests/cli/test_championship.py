@@ -1,8 +1,10 @@
+import sqlite3
 from contextlib import closing
 from pathlib import Path
 
 import pytest
 
+from referee.store.folders import results_page
 from referee.store.history import History
 
 
@@ -66,6 +68,57 @@ def test_typed_throws_go_on_from_where_it_stood_and_are_kept(cli, typed, begun):
     assert {c["name"]: c["titles"] for c in history["leaderboard"]}[champion] == 1
     assert f"6 players: {champion} is the champion" in cli("history").out
     assert cli("history", "--csv").out.splitlines()[-1].endswith(f",1,Final,{champion}")
+
+
+def test_a_header_names_its_heat(cli, typed):
+    typed("r,r,s", "--players", "A,B,C,D,E,F,G,H,I", "--save")
+    assert typed("A,B,C\ns,r,r", "--resume").refused("no heat of A, B and C", "D, E and F")
+    heats = typed("I,H,G\nr,r,s", "--resume").json["stages"][0]["heats"]
+    assert [heat["winners"] for heat in heats] == [["A", "B"], [], ["H", "I"]]
+
+
+def test_the_columns_keep_the_order_of_the_names_whatever_the_draw(typed):
+    for seed in "1235":
+        assert "A" not in typed("A,B,C\ns,r,r", "--seed", seed).json["matches"][0]["winners"]
+    flags = "--players", "A,B,C,D", "--seed", "1"
+    whole = typed("r,r,s\n-,r,r,s", *flags).json
+    typed("r,r,s", *flags, "--save")
+    assert typed("-,r,r,s", *flags, "--resume").json == whole
+
+
+def test_a_second_withdrawal_keeps_the_heats_that_were_played(cli, typed, begun):
+    change(cli, "--withdraw", "Kim")
+    before = typed("r,r,s", "--resume").json
+    after = change(cli, "--withdraw", "Lou", "--rename", "Kim=Kym", "--json").json
+    assert after["matches"] == before["matches"]
+    assert cli("history", "--json").json["championships"] == [after]
+
+
+def test_a_no_show_who_comes_after_all_is_added_again(cli, typed):
+    begun = typed("r,r,s", "--players", "9", "--save").json
+    change(cli, "--withdraw", "Player 4")
+    assert change(cli, "--add", "player 4", "--json").json == begun
+
+
+def test_saving_a_new_one_says_what_becomes_of_the_old(typed, begun):
+    assert "cannot be resumed" in typed("r,r,s", "--players", "3", "--save").err
+
+
+def test_forgetting_a_player_removes_the_pages_with_their_name(cli, begun, folder):
+    with closing(History(folder, pytest.fail)) as history:
+        page = results_page(folder, history.championships()[0].started)
+    page.parent.mkdir()
+    page.write_text("Abe")
+    cli("history", "--forget", "abe")
+    assert not page.exists()
+
+
+def test_a_round_that_was_edited_to_nonsense_costs_only_its_match(cli, begun, folder):
+    with closing(sqlite3.connect(folder / "history.sqlite3")) as db, db:
+        db.execute("UPDATE rounds SET record = replace(record, 'rock', 'well')")
+    ran = cli("history", "--json")
+    assert (ran.json["matches"], len(ran.json["championships"])) == ([], 1)
+    assert "cannot be read" in ran.err
 
 
 def test_resuming_live_keeps_all_heats_and_speaks_of_other_players(

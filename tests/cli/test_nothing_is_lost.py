@@ -30,6 +30,7 @@ def files(cli, duel_video, unhurried):
         ("history --csv data/settings.toml", "data folder"),
         ("history --html data/../data/history.sqlite3-journal", "data folder"),
         ("history --html linked", "data folder"),
+        ("history --html data/results", "data folder"),
         ("watch duel.mp4 --settings own.toml --events own.toml", "input"),
         ("watch duel.mp4 --annotate a.mp4 --events a.mp4", "two outputs"),
         ("demo --headless --preset own.toml --events own.toml", "input"),
@@ -44,6 +45,14 @@ def test_no_output_replaces_an_input_or_the_data(cli, line, word):
     before = {path: path.read_bytes() for path in Path().rglob("*.*")}
     assert cli(*line.split()).refused(word)
     assert {path: path.read_bytes() for path in Path().rglob("*.*")} == before
+
+
+def test_a_recordings_timing_is_part_of_it(cli):
+    Path("duel.mp4.timing.json").write_text("timing")
+    assert cli(*PLAY, "--events", "duel.mp4.timing.json").refused("input")
+    shutil.copy("duel.mp4", "other.mp4")
+    assert "duel-1.mp4" in cli("watch", "other.mp4", "--annotate", "duel.mp4").err
+    assert Path("duel-1.mp4.timing.json").read_text() == "timing"
 
 
 def test_a_resumed_recording_keeps_the_earlier_one_and_each_rounds_own_beat(cli):

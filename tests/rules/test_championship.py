@@ -53,6 +53,25 @@ def test_a_withdrawal_is_a_walkover_wherever_the_player_is_due_next():
         championship.withdraw("P2")
 
 
+def test_a_withdrawal_leaves_an_earlier_walkover_as_it_was():
+    championship = of(6)
+    play_next(championship)
+    championship.withdraw("P3")
+    play_next(championship)
+    before = championship.bracket.stages[:2]
+    championship.withdraw("P4")
+    assert championship.bracket.stages[:2] == before
+    assert championship.bracket.stages[2].heats[0].absent == ("P4",)
+
+
+def test_two_no_shows_are_both_out_of_their_heat():
+    championship = of(6)
+    play_next(championship)
+    championship.withdraw("P3")
+    championship.withdraw("P4")
+    assert championship.bracket.heats[1].winners == ("P5",)
+
+
 def test_the_last_one_left_is_the_champion():
     championship = of(7)
     for n in range(6):
@@ -108,18 +127,20 @@ def test_later_heats_stand_if_a_reopened_one_ends_as_before():
     assert championship.record() == whole
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(120))
 def test_whatever_the_host_does_it_can_be_finished(seed):
     rng = random.Random(seed)
     championship = of(rng.randint(3, 14))
     for step in range(25):
         bracket = championship.bracket
         with suppress(InputError):
-            match rng.choice("pppwalr"):
+            match rng.choice("pppwwalr"):
                 case "p" if bracket.waiting:
                     play_next(championship, rng.randrange(2))
                 case "w":
+                    played = championship.played
                     championship.withdraw(rng.choice(championship.players))
+                    assert set(played) <= set(championship.played)
                 case "a":
                     championship.add(f"Late {step}")
                 case "l":
@@ -128,6 +149,6 @@ def test_whatever_the_host_does_it_can_be_finished(seed):
                     rng.choice(championship.played).undo()
     while championship.bracket.waiting:
         play_next(championship)
-    assert championship.bracket.champion in championship.players
+    assert championship.bracket.champion in championship.players or championship.withdrawn
     meetings = [heat.meeting for heat in championship.bracket.heats]
     assert len(set(meetings)) == len(meetings)

@@ -82,7 +82,7 @@ def test_the_lobby_sets_up_a_match():
 
 
 def test_the_lobby_starts_a_championship_by_mouse_but_asks_before_it_replaces_one():
-    desk = Desk(LobbyView(unfinished_championship="ABC")).press(Key.LEFT, Key.LEFT)
+    desk = Desk(LobbyView(championship=bracket_of(3).bracket)).press(Key.LEFT, Key.LEFT)
     desk.click("›", "Player 2").press("Kim").click("Start")
     assert desk.sent() == [commands.Pause()]
     players = "Player 1", "Kim", "Player 3", "Player 4"
@@ -140,6 +140,13 @@ def test_the_bracket_takes_the_hosts_changes():
     desk.view = BracketView(replace(desk.view.bracket, withdrawn=("P7",)))
     desk.click("P8")
     assert done("o", Key.GO_ON) == [commands.Reopen(("P6", "P7", "P8"))]
+
+
+def test_bringing_a_player_back_asks_first_if_it_undoes_a_stage():
+    desk = Desk(BracketView(replace(bracket_of(4).bracket, withdrawn=("P2",))))
+    desk.click("P2")
+    assert desk.press("w").sent() == [commands.Pause()]
+    assert desk.press(Key.GO_ON).sent() == [commands.Reinstate("P2")]
 
 
 @pytest.mark.parametrize("size", SIZES)

@@ -76,12 +76,26 @@ def test_the_last_heat_is_reviewed_from_the_bracket_with_its_pictures(history):
     def correct():
         shown = room.channel.view.round
         assert shown.evidence.footage
+        assert "Bea" in shown.played.throws
         room.channel.send(commands.Correct(shown.key, "A", Figure.SCISSORS))
         room.channel.send(commands.Correct(shown.key, "C", Figure.ROCK))
         room.channel.send(commands.GoOn())
 
-    room.at_times({20: review, 30: correct})
-    assert hold(room, history).bracket.heats[0].winners == ("B", "C")
+    rename = partial(room.channel.send, commands.Rename("B", "Bea"))
+    room.at_times({17: rename, 20: review, 30: correct})
+    assert hold(room, history).bracket.heats[0].winners == ("Bea", "C")
+
+
+def test_the_lobby_opens_a_finished_championship_so_that_its_final_can_be_reopened(history):
+    final = hold(Room(seconds=900, watched=False), history).bracket.heats[-1]
+    room = Room(seconds=1)
+    room.channel.send(commands.ResumeChampionship())
+    room.channel.send(commands.Reopen(final.players))
+    with suppress(Closed):
+        hosted(room, history).lobby()
+    assert (
+        history.unfinished_championship().championship.bracket.waiting[0].meeting == final.meeting
+    )
 
 
 def test_a_change_to_the_bracket_is_not_lost_to_a_heat_that_has_just_begun(history):
