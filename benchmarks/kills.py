@@ -37,7 +37,7 @@ class TellingParty(Party):
 
     def __init__(self, seed: int) -> None:
         super().__init__([_GUESTS] * 100, seed, _FPS)
-        self.picks[KioskState.RESUME] = Figure.ROCK
+        self.picks[KioskState.RESUME] = Figure.PAPER
 
     def hear(self, event: Event) -> None:
         print(event.to_json(), flush=True)

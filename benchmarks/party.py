@@ -3,6 +3,7 @@
 import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -12,20 +13,25 @@ from referee.cli.seating import round_reader_for
 from referee.rules.catalogue import find_game
 from referee.rules.computer import COMPUTER
 from referee.rules.events import Event
-from referee.rules.figures import THREE, Figure
+from referee.rules.figures import POINT, THREE, Figure, Sign
 from referee.session.clock import FrameClock
 from referee.session.kiosk.machine import Kiosk
+from referee.session.kiosk.pointing import SPAN
 from referee.session.policy import Policy
 from referee.session.sessions import Sessions
 from referee.store.history import History
 from referee.store.settings import Settings
 from referee.synthetic.cast import Cast
-from referee.synthetic.scene import Scene
+from referee.synthetic.scene import Actor, Scene
 from referee.tracking.tracker import Tracker
 from referee.video.buffer import FrameBuffer
 from referee.video.frames import Frame
-from referee.views import KioskState, KioskView
+from referee.views import KioskState, KioskView, MatchView, Phase
 from referee.vision.reader import Reader
+
+REACTION = 1.0  # seconds that guests take to read a screen, and to raise their hands
+_SWEEP = 5.0  # face widths a second at which a pointing hand is moved
+_FACE = 1.9  # an actor's units
 
 
 class Party:
@@ -35,51 +41,73 @@ class Party:
         self, groups: Sequence[int], seed: int = 0, fps: float = 30, walk_off: float = 0.0
     ) -> None:
         """`walk_off` is the chance after each round that someone leaves."""
-        self.channel = ViewChannel()
+        self.channel, self.settings = ViewChannel(), Settings(patience=5)
+        self.policy = Policy(seed=seed)
         self.tally = Counter[str]()
         self.states: list[KioskState] = []
-        self.picks: dict[KioskState, Figure] = {}  # what to hold on a screen, in place of a whim
+        self.picks: dict[KioskState | Phase, Sign | None] = {}  # to hold, in place of a whim
+        self.returning = False  # whether a group points at the last group's names
         self.longest_wait = 0.0  # seconds for which the screen did not move on
+        self.starts: list[float] = []  # seconds from walking up to each first throw that counts
         self._groups, self._fps, self._walk_off = groups, fps, walk_off
-        self._rng, self._seed = random.Random(seed), seed
+        self._rng, self._whim = random.Random(seed), 0.0
         self.scene, self._cast = Scene(2), Cast({}, THREE, seed)
-        self._changed = self.now = 0.0
+        self._named: dict[str, Actor] = {}
+        self._wanted: list[str] = []  # the names that this group would point at
+        self._screen: object = None
+        self._changed = self._opened = self.now = 0.0
+        self._arrived: float | None = None
         self._served = False
 
     def kiosk(self, reader: Reader, buffer: FrameBuffer, folder: Path, history: History) -> Kiosk:
         tracker = Tracker(reader, buffer)
         round_readers = partial(round_reader_for, tracker, folder=folder)
-        policy = Policy(seed=self._seed, watched=self.channel.watched)
+        policy = replace(self.policy, watched=self.channel.watched)
         sessions = Sessions(FrameClock(buffer), self.channel, policy, [self.hear])
-        settings = Settings(patience=5)
-        return Kiosk(sessions, tracker, history, settings, round_readers, error_log(folder))
+        log = error_log(folder)
+        return Kiosk(sessions, tracker, history, lambda: self.settings, round_readers, log)
 
     def frames(self) -> Iterator[Frame]:
         for size in self._groups:
             self.scene, self._served = Scene(size, seed=self._rng.randrange(10**6)), False
+            self._wanted, self._named = list(self._named) * self.returning, {}
             yield from self._empty_room()
+            self._arrived = self.now
             for actor in self.scene.actors:
                 actor.present, actor.showing = True, Figure.PAPER
-            while not (
-                self._served and self.states[-1] in (KioskState.ATTRACT, KioskState.GOODBYE)
-            ):
+            ended = KioskState.ATTRACT, KioskState.GOODBYE
+            while not (self._served and self.states[-1] in ended):
                 yield self._frame()
         yield from self._empty_room()
 
     def hear(self, event: Event) -> None:
-        self._changed = self.now
+        self._changed, counts = self.now, not event.data.get("practice")
         if event.kind == "start":
-            people = [player for player in event.data["players"] if player != COMPUTER]
-            here = [actor for actor in self.scene.actors if actor.present]
-            self.tally["miscounted"] += len(people) != len(here)
-            figures, seed = find_game(event.data["game"]).figures, self._rng.randrange(10**6)
-            self._cast = Cast(dict(zip(people, here, strict=False)), figures, seed)
+            self._begin(event)
         self._cast(event)
+        if event.kind == "countdown" and counts and self._arrived is not None:
+            self.starts.append(event.data["beats"][-1] - self._arrived)
+            self._arrived = None
         if event.kind == "end":
             self.tally["finished" if event.data["record"]["finished"] else "abandoned"] += 1
             self._served = True
-        if event.kind == "round" and not event.data.get("practice"):
+        if event.kind == "round" and counts:
             self._count(event.data["round"])
+
+    @property
+    def _here(self) -> list[Actor]:
+        return [actor for actor in self.scene.actors if actor.present]
+
+    def _begin(self, event: Event) -> None:
+        people = [player for player in event.data["players"] if player != COMPUTER]
+        if self.states[-1] is KioskState.HEAT:
+            seated = {name: self._named[name] for name in people if name in self._named}
+            self.tally["miscounted"] += sum(a.present for a in seated.values()) != len(people)
+        else:
+            seated = dict(zip(people, self._here, strict=False))
+            self.tally["miscounted"] += len(people) != len(self._here)
+        game = find_game(event.data["game"], figures=event.data.get("figures"))
+        self._cast = Cast(seated, game.figures, self._rng.randrange(10**6))
 
     def _count(self, entry: dict) -> None:
         self.tally[entry["status"]] += 1
@@ -98,23 +126,49 @@ class Party:
 
     def _frame(self) -> Frame:
         view, self.now = self.channel.view, self.now + 1 / self._fps
-        if isinstance(view, KioskView) and self.states[-1:] != [view.state]:
-            self.states, self._changed = [*self.states[-200:], view.state], self.now
+        screen = (view.state, view.figure) if isinstance(view, KioskView) else None
+        screen = view.phase if isinstance(view, MatchView) else screen
+        if screen != self._screen:
+            self._screen, self._whim = screen, self._rng.random()
+            self._changed = self._opened = self.now
+        if isinstance(view, KioskView):
+            self.states = [*self.states[-200:], *[view.state] * (self.states[-1:] != [view.state])]
             self._answer(view)
-        elif isinstance(view, KioskView) and view.state in (KioskState.JOIN, KioskState.LESSON):
-            self._answer(view)
+        elif screen is Phase.ASKING:
+            self._hold(self.picks.get(Phase.ASKING))
         self.longest_wait = max(self.longest_wait, self.now - self._changed)
         return Frame(self.now, self.scene.picture(self.now))
 
+    def _hold(self, sign: Sign | None) -> None:
+        for actor in self._here:
+            actor.showing = sign if self.now >= self._opened + REACTION else None
+            actor.plans, actor.reach = [], 0.0
+
     def _answer(self, view: KioskView) -> None:
-        figure = self._rng.choice(view.choices).figure if view.choices else Figure.PAPER
-        here = [actor for actor in self.scene.actors if actor.present]
-        if view.state is KioskState.JOIN:
-            joined = sum(bool(marker.name) for marker in view.markers) == len(here)
-            figure = self.picks.get(KioskState.JOIN, Figure.ROCK) if joined else Figure.PAPER
-        elif view.state is KioskState.LENGTH:
-            figure = view.choices[0].figure
+        for name, head in view.places.heads.items():
+            self._named[name] = min(self.scene.actors, key=lambda a: abs(a.x - head.centre[0]))
+        if view.state is KioskState.JOIN:  # a name that was given up is nobody's
+            self._named = {name: a for name, a in self._named.items() if name in view.colours}
+        if view.state is KioskState.JOIN and self._wanted and self.now >= self._opened + REACTION:
+            self._point(view)
+        elif view.state in (KioskState.ATTRACT, KioskState.JOIN):
+            for actor in self._here:
+                actor.showing, actor.plans = Figure.PAPER, []
+        elif view.state is KioskState.HEAT:
+            called = [self._named.get(name) for name in view.colours]
+            for actor in self._here:
+                actor.showing, actor.plans = Figure.ROCK if actor in called else None, []
         else:
-            figure = self.picks.get(view.state, figure)
-        for actor in here:
-            actor.showing, actor.plans = figure, []
+            choices = view.choices[:1] if view.state is KioskState.LENGTH else view.choices
+            whim = choices[int(self._whim * len(choices))].sign if choices else view.figure
+            self._hold(self.picks.get(view.state, whim))
+
+    def _point(self, view: KioskView) -> None:
+        """Each moves their finger to their name, or to the next page."""
+        for actor, name in zip(self._here, self._wanted, strict=False):
+            actor.showing = None if name in view.colours else POINT
+            place = view.names.index(name) if name in view.names else len(view.names) - 1
+            face = _FACE * actor.unit
+            wanted = ((place + 0.5) / len(view.names) - 0.5) * SPAN * face
+            step = _SWEEP * face / self._fps
+            actor.reach += min(max(wanted - actor.reach, -step), step)

@@ -15,7 +15,7 @@ os.environ.update(OPENBLAS_NUM_THREADS="1", OPENCV_FOR_THREADS_NUM="1")  # as th
 from benchmarks.party import Party
 from benchmarks.report import table
 from referee.channel import Closed
-from referee.screen.scenes import rendered
+from referee.screen.scenes import off_screen, rendered
 from referee.store.history import History
 from referee.video.buffer import FrameBuffer
 from referee.video.frames import Frame
@@ -36,9 +36,11 @@ def main() -> None:
     wanted, rng = int(sys.argv[1]) if sys.argv[1:] else 1000, random.Random(0)
     party, rows = Party([rng.choice(_GROUPS) for _ in range(wanted)], fps=_FPS, walk_off=0.02), []
 
+    canvas = off_screen((1280, 720))
+
     def watch(frame: Frame) -> None:
         if round(frame.time * _FPS) % _FPS == 0:
-            rendered(party.channel.view, frame, (1280, 720))
+            rendered(party.channel.view, frame, canvas)
         tally = party.tally
         rounds = tally["scored"] + tally["void"]
         if rounds >= (len(rows) + 1) * wanted / 5:

@@ -75,6 +75,7 @@ class StartMatch(Command):
     game: str
     players: tuple[str, ...]
     target: int
+    figures: int | None = None
 
 
 @dataclass(frozen=True)

@@ -7,17 +7,19 @@ from enum import Enum, auto
 from referee.commands import RoundKey
 from referee.diagnostics import Finding
 from referee.judging.countdown import Countdown
+from referee.language import N_
 from referee.rules.bracket import Bracket, Meeting
-from referee.rules.figures import Figure
+from referee.rules.figures import Figure, Sign
 from referee.rules.game import Game, Standing
 from referee.rules.record import Round
+from referee.rules.story import Story
 from referee.video.frames import Frame, PackedFrame, Trouble
 from referee.video.geometry import Box, Point
 
 TROUBLE_NOTICES = {
-    Trouble.UNPLUGGED: "No picture: check the camera's cable",
-    Trouble.FROZEN: "The picture is frozen: waking the camera",
-    Trouble.COVERED: "The camera is covered, or it is too dark",
+    Trouble.UNPLUGGED: N_("No picture: check the camera's cable"),
+    Trouble.FROZEN: N_("The picture is frozen: waking the camera"),
+    Trouble.COVERED: N_("The camera is covered, or it is too dark"),
 }
 
 
@@ -37,6 +39,7 @@ class Places:
     seats: Mapping[str, Box] = field(default_factory=dict)
     heads: Mapping[str, Box] = field(default_factory=dict)  # of those whose faces show
     layout: str = "auto"  # or "grid" or "circle"
+    faces: Sequence[Box] = ()  # everyone's, onlookers' too
 
 
 @dataclass(frozen=True)
@@ -48,6 +51,7 @@ class Evidence:
     still: Frame  # the picture of the throw
     hands: Mapping[str, HandView]  # as they are in it
     footage: Sequence[Frame | PackedFrame] = ()  # empty where nobody would watch it
+    places: Places = field(default_factory=Places)
 
 
 class Phase(Enum):
@@ -57,6 +61,7 @@ class Phase(Enum):
     RESULT = auto()
     REPLAY = auto()
     WON = auto()
+    ASKING = auto()  # whether the players want a souvenir
     PAUSED = auto()
     STALLED = auto()  # by the camera
     REVIEW = auto()
@@ -70,6 +75,7 @@ class ShownRound:
     key: RoundKey
     number: int
     played: Round
+    story: Story
     evidence: Evidence | None = None
     earlier: RoundKey | None = None
     later: RoundKey | None = None
@@ -91,6 +97,8 @@ class MatchView:
     title: str = ""
     colours: Mapping[str, int] = field(default_factory=dict)  # by default, the seat's number
     back: str = ""  # where leaving leads: "lobby" or "bracket", or else out of the program
+    streaks: Mapping[str, int] = field(default_factory=dict)
+    agreed: Mapping[str, float] = field(default_factory=dict)  # each one's hold, for a souvenir
 
 
 @dataclass(frozen=True)
@@ -143,8 +151,8 @@ class KioskState(Enum):
     LENGTH = auto()
     RULES = auto()
     LESSON = auto()
-    PRACTICE = auto()
     MATCH = auto()
+    HEAT = auto()
     HELP = auto()
     AGAIN = auto()
     GOODBYE = auto()
@@ -153,9 +161,10 @@ class KioskState(Enum):
 
 @dataclass(frozen=True)
 class Choice:
-    figure: Figure
+    sign: Sign
     label: str
     note: str = ""
+    progress: float = 0.0  # of its hold
 
 
 @dataclass(frozen=True)
@@ -165,8 +174,16 @@ class Marker:
     hand: HandView
     progress: float = 0.0
     name: str = ""
-    colour: int | None = None
     done: bool = False
+
+
+@dataclass(frozen=True)
+class Pointer:
+    """A guest who points at the earlier names."""
+
+    across: float  # from 0 at the left of the first to 1 at the right of the last
+    progress: float
+    colour: int | None
 
 
 @dataclass(frozen=True)
@@ -176,10 +193,15 @@ class KioskView:
     lines: Sequence[str] = ()
     markers: Sequence[Marker] = ()
     choices: Sequence[Choice] = ()
-    progress: Mapping[Figure, float] = field(default_factory=dict)  # of each choice's hold
     timer: float = 0.0  # the share of this screen's time that has gone
     game: Game | None = None
     leaders: Sequence[tuple[str, int]] = ()  # names and wins
+    places: Places = field(default_factory=Places)
+    colours: Mapping[str, int] = field(default_factory=dict)  # of the guests, as they came
+    names: Sequence[str] = ()  # earlier ones, to point at
+    pointers: Sequence[Pointer] = ()
+    figure: Figure | None = None  # that is being taught
+    skip: Sign | None = None  # what ends an explanation
 
 
 View = MatchView | LobbyView | BracketView | MirrorView | GuideView | KioskView

@@ -86,7 +86,7 @@ def test_every_package_imports_only_what_the_architecture_page_allows():
     page = (ROOT / "docs" / "architecture.md").read_text("utf-8")
     rows = re.findall(r"(?m)^\| `(\w+)` \|[^|]*\|([^|]*)\|$", page)
     allowed = {part: set(re.findall(r"`(\w+)`", uses)) for part, uses in rows}
-    order, everywhere = list(allowed), {"errors", "limits", "resources", "diagnostics"}
+    order, everywhere = list(allowed), {"errors", "limits", "resources", "diagnostics", "language"}
     for part, uses in allowed.items():
         assert not uses & set(order[order.index(part) :]), f"{part} points back"
     allowed |= dict.fromkeys(everywhere, frozenset())

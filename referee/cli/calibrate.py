@@ -14,6 +14,7 @@ from referee.cli.live import LiveSession, camera_of
 from referee.cli.output import warn
 from referee.diagnostics import Finding
 from referee.errors import InputError, RefereeError
+from referee.language import _
 from referee.rules.catalogue import check_name
 from referee.rules.figures import FIVE, THREE, Figure
 from referee.session.calibration import Venue, learn_player, show_result
@@ -40,7 +41,9 @@ _RESULT_SECONDS = 8.0
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--player", metavar="NAME", help="learn this player's figures")
     parser.add_argument("--photos", metavar="DIR", type=Path, help="from a folder for each figure")
-    parser.add_argument("--figures", type=int, choices=(3, 5), default=5, help="how many to learn")
+    parser.add_argument(
+        "--figures", dest="learned", type=int, choices=(3, 5), help="how many to learn"
+    )
     parser.add_argument("--players", metavar="N", default="2", help="seats to place in a venue")
     parser.add_argument("--seats", metavar="S", help="the seats to offer first")
     options.add_source(parser)
@@ -71,7 +74,11 @@ def _keep(folder: Path, player: str, examples: Mapping[Figure, Floats]) -> list[
     path = save_profile(folder, player, kept)
     print(f"Learned {player}'s {', '.join(figure.label for figure in kept)}. Saved as {path}")
     alike = [
-        Finding("Careful", f"{one.label} and {other.label} look alike", "Make them differ more.")
+        Finding(
+            _("Careful"),
+            _("{one} and {other} look alike", one=_(one.label), other=_(other.label)),
+            _("Make them differ more."),
+        )
         for one, other in Adaptation(kept).alike()
     ]
     for finding in alike:
@@ -103,7 +110,7 @@ def _from_photos(folder: Path) -> dict[Figure, Floats]:
 
 
 def _from_camera(args: Namespace, settings: Settings, folder: Path) -> None:
-    figures, saved = THREE if args.figures == 3 else FIVE, []
+    figures, saved = THREE if args.learned == 3 else FIVE, []
     with LiveSession(args, settings) as live:
         buffer = live.buffer(settings)
         sessions, tracker = live.sessions(buffer, settings), HandTracker(live.reader, buffer)
@@ -113,8 +120,10 @@ def _from_camera(args: Namespace, settings: Settings, folder: Path) -> None:
                 folder, args.player, learn_player(sessions, tracker, args.player, figures)
             )
             saved.append(True)
-            findings = alike[:5] or [Finding("Figures", "all distinct")]
-            view = GuideView(f"Thank you, {args.player}", (), findings, go_on="finish")
+            findings = alike[:5] or [Finding(_("Figures"), _("all distinct"))]
+            view = GuideView(
+                _("Thank you, {name}", name=args.player), (), findings, go_on=_("finish")
+            )
             show_result(sessions, view, 0 if live.window.headless else _RESULT_SECONDS)
 
         live.run(buffer, job)
@@ -152,26 +161,36 @@ def _try_camera(
     chosen = settings if is_camera else replace(settings, source=Settings.source)
 
     def job() -> None:
-        label = f"camera {settings.source}" if settings.source.isdigit() else "the picture"
+        label = (
+            _("camera {number}", number=settings.source)
+            if settings.source.isdigit()
+            else _("the picture")
+        )
         if not venue.check_picture(label, others=len(sources) > 1):
             outcome[0] = "next"
             return
         placed = replace(chosen, seats=str(venue.place_seats(players, Layout.parse(chosen.seats))))
-        findings = [*venue.findings, Finding("Seats", placed.seats)]
+        findings = [*venue.findings, Finding(_("Seats"), placed.seats)]
         try:
             delay = venue.measure_delay()
             if delay is None:
-                findings.append(Finding("Delay", "not measured", "Pump and land on the beat."))
+                findings.append(
+                    Finding(_("Delay"), _("not measured"), _("Pump and land on the beat."))
+                )
             else:
                 placed = replace(placed, delay=delay)
-                findings.append(Finding("Delay", f"{delay * 1000:.0f} ms from beat to picture"))
+                findings.append(
+                    Finding(
+                        _("Delay"), _("{count} ms from beat to picture", count=round(delay * 1000))
+                    )
+                )
         finally:
             save_settings(placed, path)
             outcome[0] = "saved"
             for finding in findings:
                 print(f"{finding.topic}: {finding.result}. {finding.remedy}".strip())
             print(f"Saved as {path}")
-        view = GuideView("The venue is set up", (), findings, go_on="finish")
+        view = GuideView(_("The venue is set up"), (), findings, go_on=_("finish"))
         show_result(sessions, view, _RESULT_SECONDS * attended)
 
     live.channel.closing.clear()

@@ -118,7 +118,7 @@ def _line(file: str, hands: Sequence[SeenHand], as_json: bool) -> str:
 
 
 def _annotate(folder: Path, file: Path, view: MirrorView, picture: Image) -> None:
-    from referee.screen.scenes import rendered
+    from referee.screen.scenes import off_screen, rendered
 
     # Photos from two folders may share a name, and no file that is there may be lost.
     path, count = folder / f"{file.stem}.jpg", 1
@@ -127,7 +127,7 @@ def _annotate(folder: Path, file: Path, view: MirrorView, picture: Image) -> Non
         path = folder / f"{file.stem}-{count}.jpg"
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        drawn = rendered(view, Frame(0, picture), _ANNOTATED_SIZE)
+        drawn = rendered(view, Frame(0, picture), off_screen(_ANNOTATED_SIZE))
         path.write_bytes(cv2.imencode(".jpg", drawn)[1].tobytes())
     except OSError as error:
         raise RefereeError(f"{path} cannot be written: {error.strerror}.") from None

@@ -104,7 +104,7 @@ def _data(args: Namespace) -> Iterator[Finding]:
 
 
 def _screen(_: Namespace) -> Iterator[Finding]:
-    from referee.screen.sound import open_mixer
+    from referee.screen.sound.player import open_mixer
     from referee.screen.window import display_sizes
 
     sizes = ", ".join(f"{n}: {w}x{h}" for n, (w, h) in enumerate(display_sizes()))

@@ -14,6 +14,7 @@ from referee.store.exports import as_csv, as_html
 from referee.store.folders import data_folder, results_page
 from referee.store.history import History
 from referee.store.profiles import profile_path, rename_profile
+from referee.store.souvenirs import rename_in_souvenirs, souvenirs_in
 from referee.store.standings import Results
 from referee.store.text import write_whole
 
@@ -32,12 +33,14 @@ def configure(parser: ArgumentParser) -> None:
     form.add_argument("--json", action="store_true", help="print it all as JSON")
     form.add_argument("--csv", metavar="F", nargs="?", const="-", help="write a row for each throw")
     form.add_argument("--html", metavar="F", help="write one self-contained results page")
-    form.add_argument("--forget", metavar="NAME", help="remove a player's name and profile")
+    form.add_argument(
+        "--forget", metavar="NAME", help="remove a player's name, profile and souvenirs"
+    )
     about = "mend a name; an existing NEW merges the two"
     parser.add_argument("--rename", metavar="OLD=NEW", action="append", default=[], help=about)
     parser.add_argument("--player", metavar="NAME", help="only this player's matches")
     parser.add_argument("--since", metavar="WHEN", help="only from this local date or time on")
-    options.add_data(parser)
+    options.add_settings(parser)
 
 
 def run(args: Namespace) -> int:
@@ -54,17 +57,15 @@ def run(args: Namespace) -> int:
             _forget(history, args.forget)
         if args.forget is not None or (args.rename and not (args.json or target)):
             return 0
-        results = Results(history.matches(), history.championships())
+        results = Results(history.matches(), history.championships(), souvenirs_in(history.folder))
         if history.database.failing:
             return 1
     results = results.since(start) if start else results
     results = results.of(args.player) if args.player else results
     if args.json:
         print(json.dumps(results.record()))
-    elif target == "-":
-        print(as_csv(results).replace("\r\n", "\n") if args.csv else as_html(results), end="")
-    elif target:  # by its first mark Excel knows that CSV is UTF-8
-        write_whole(Path(target), "\ufeff" + as_csv(results) if args.csv else as_html(results))
+    elif target:
+        _export(args, results, target)
     elif results.matches or results.championships:
         _list(results)
     elif start or args.player:
@@ -72,6 +73,14 @@ def run(args: Namespace) -> int:
     else:
         print("No matches yet. `referee play` keeps every one.")
     return 0
+
+
+def _export(args: Namespace, results: Results, target: str) -> None:
+    text = as_csv(results) if args.csv else as_html(results, options.settings_of(args).title)
+    if target == "-":
+        print(text.replace("\r\n", "\n"), end="")
+    else:  # by its first mark Excel knows that CSV is UTF-8
+        write_whole(Path(target), "\ufeff" * bool(args.csv) + text)
 
 
 def _moment(text: str | None) -> datetime | None:
@@ -90,6 +99,7 @@ def _rename(history: History, text: str) -> str:
     known = (name for saved in history.matches() for name in saved.record["players"])
     old, new = options.renaming(text, known)
     played = names.rename(history, old, new)
+    rename_in_souvenirs(history.folder, old, new)
     if not (rename_profile(history.folder, old, new) or played):
         raise _nobody(old)
     return f"{old} is now {new}."
@@ -98,11 +108,14 @@ def _rename(history: History, text: str) -> str:
 def _forget(history: History, name: str) -> None:
     profile = profile_path(history.folder, name)
     theirs = Results((), history.championships()).of(name).championships
-    if not (names.forget(history, name) or profile.exists()):
+    souvenirs = [souvenir for souvenir in souvenirs_in(history.folder) if souvenir.has(name)]
+    if not (names.forget(history, name) or profile.exists() or souvenirs):
         raise _nobody(name)
+    for souvenir in souvenirs:
+        souvenir.delete()
     for path in (profile, *(results_page(history.folder, saved.started) for saved in theirs)):
         path.unlink(missing_ok=True)
-    print(f"{name} is forgotten: no profile, and no name in any match.")
+    print(f"{name} is forgotten: no profile, no souvenir, and no name in any match.")
 
 
 def _when(started: str) -> str:

@@ -1,4 +1,4 @@
-"""Run the party all night, by hands alone. Ctrl+Shift+Q quits."""
+"""Run the party all night, by hands alone. Ctrl+Shift+S sets it up, and Ctrl+Shift+Q quits."""
 
 import logging
 from argparse import ArgumentParser, Namespace
@@ -26,6 +26,7 @@ _LOG_BYTES = 512 * 2**10  # and one older file of that size
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--windowed", action="store_true", help="do not fill the screen")
     parser.add_argument("--seed", metavar="N", type=int, help="repeat the same playful names")
+    parser.add_argument("--figures", type=int, choices=(3, 5), help="3 keeps Spock and lizard out")
     options.add_off(parser, "tie-points", "Ahyoheek's house rule that a tie gives nothing")
     options.add_tempo(parser)
     options.add_judging(parser, seats=False)
@@ -57,11 +58,15 @@ def run(args: Namespace) -> None:
     with closing(History(folder, warn)) as history, LiveSession(args, settings) as live, output:
         buffer = live.buffer(settings, patient=True)
         sessions, tracker = live.sessions(buffer, settings), Tracker(live.reader, buffer)
-        sessions.policy = replace(sessions.policy, players_lead=False, seed=args.seed)
+        sessions.policy = replace(
+            sessions.policy, players_lead=False, seed=args.seed, keep=live.venue.keep
+        )
         sessions.listeners.append(output)
         round_readers = partial(round_reader_for, tracker, folder=folder)
         log, before = error_log(folder), {saved.key for saved in history.matches(latest=1)}
-        live.run(buffer, Kiosk(sessions, tracker, history, settings, round_readers, log).run, log)
+        kiosk = Kiosk(sessions, tracker, history, lambda: live.venue.settings, round_readers, log)
+        kiosk.saves_screen, live.window.preferences = bool(args.screenshot), live.venue
+        live.run(buffer, kiosk.run, log)
         if args.json:
             saved = history.matches()
             first = next((n + 1 for n, old in enumerate(saved) if old.key in before), 0)

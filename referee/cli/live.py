@@ -12,10 +12,13 @@ from referee.channel import ViewChannel
 from referee.cli import options
 from referee.cli.output import note
 from referee.cli.seating import policy_for
+from referee.cli.venue import Venue
 from referee.errors import InputError
+from referee.language import use_language
 from referee.screen.window import Display, Window
 from referee.session.clock import FrameClock
 from referee.session.sessions import Sessions
+from referee.store.folders import SETTINGS_FILE, data_folder
 from referee.store.settings import Settings
 from referee.video.buffer import FrameBuffer, LiveBuffer
 from referee.video.camera import Camera
@@ -63,6 +66,9 @@ class LiveSession(ExitStack):
         display = Display(size, settings.fullscreen, settings.display, args.headless, muted)
         self.window = Window(display)
         self.callback(self.window.close)
+        self.callback(use_language, None)
+        folder = data_folder(args.data_dir)
+        self.venue = Venue(settings, self.window, folder, args.settings or folder / SETTINGS_FILE)
         self._unasked = self.window.headless and not args.headless
         self.channel = ViewChannel(watched=not self.window.headless)
 

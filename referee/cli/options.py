@@ -24,6 +24,8 @@ def add_match(parser: ArgumentParser) -> None:
     parser.add_argument("--game", metavar="G", help=f"{names}; by default it suits the players")
     parser.add_argument("--players", metavar="P", help="a count, or names in seat order: Sam,Julie")
     parser.add_argument("--target", metavar="N", type=int, help="points to win")
+    about = "3 keeps Spock and lizard out of ahyoheek"
+    parser.add_argument("--figures", type=int, choices=(3, 5), help=about)
     add_off(parser, "tie-points", "Ahyoheek's house rule that a tie gives nothing")
 
 
@@ -71,6 +73,8 @@ def add_screen(parser: ArgumentParser) -> None:
     parser.add_argument("--fullscreen", action="store_true", default=None, help="fill the screen")
     parser.add_argument("--size", metavar="WxH", help="the window's size (default 1280x720)")
     parser.add_argument("--mute", dest="sound", action="store_false", default=None, help="no sound")
+    about = "of the screen: en, de, es, fr, or your own .po file"
+    parser.add_argument("--language", metavar="L", help=about)
     parser.add_argument("--headless", action="store_true", help="no window, sound or keys")
     parser.add_argument("--screenshot", metavar="F.png", type=Path, help="save the last screen")
 
@@ -95,7 +99,9 @@ def players_of(text: str | None, most: int) -> list[str] | None:
 
 def match_of(args: Namespace, settings: Settings) -> Match:
     players = players_of(args.players, limits.CAMERA_PLAYERS) or find_game(args.game).min_players
-    return Match(args.game, players, target=args.target, tie_points=settings.tie_points)
+    return Match(
+        args.game, players, target=args.target, tie_points=settings.tie_points, figures=args.figures
+    )
 
 
 def size_of(text: str | None) -> tuple[int, int]:

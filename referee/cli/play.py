@@ -84,7 +84,7 @@ def run(args: Namespace) -> None:
 def _say_what_is_left(args: Namespace, history: History, match: Match, asked: Match) -> None:
     if not args.resume and history.unfinished(crashed_only=True):
         note("The last match was cut short. `referee play --resume` goes on with it.")
-    told = args.game or args.players or args.target
+    told = args.game or args.players or args.target or args.figures
     if args.resume and told and fresh(match).record() != asked.record():
         kept = f"{match.game.name} between {listed(match.players)}"
         warn(f"--resume goes on with {kept}. Leave it out for other players or another game.")

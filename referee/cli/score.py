@@ -69,7 +69,13 @@ def run(args: Namespace) -> None:
     if header and given and len(header) != len(given):
         raise InputError(f"--players says {len(given)}, but the header names {len(header)}.")
     players = header or given or len(sheet.rounds[0].cells)
-    match = Match(args.game, players, target=args.target, tie_points=args.tie_points is None)
+    match = Match(
+        args.game,
+        players,
+        target=args.target,
+        tie_points=args.tie_points is None,
+        figures=args.figures,
+    )
     with errors_in(args.file):
         for line in sheet.rounds:
             if match.finished:

@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 from referee.channel import ViewChannel
@@ -14,6 +15,7 @@ from referee.cli.output import Output, Progress, note, warn
 from referee.cli.score import NOT_SAVED
 from referee.cli.seating import layout_for, policy_for, round_reader_for
 from referee.errors import InputError, RefereeError
+from referee.language import _, use_language
 from referee.rules.events import Listener
 from referee.rules.record import Match, fresh, from_record
 from referee.session.clock import FrameClock
@@ -32,6 +34,7 @@ from referee.session.recordings import (
 from referee.store.folders import data_folder
 from referee.store.history import History
 from referee.store.timing import Timing, keep_earlier, load_timing, timing_path
+from referee.store.translations import load_language
 from referee.store.writers import MatchWriter
 from referee.tracking.rounds import RoundReader
 from referee.tracking.row import seats_for
@@ -130,6 +133,8 @@ def run(args: Namespace) -> None:
             if timing_path(writer.path).exists():  # a recording, which cannot be made again
                 note(f"The recording {writer.path} is kept as {keep_earlier(writer.path)}.")
             stack.callback(writer.close)
+            stack.callback(use_language, None)
+            use_language(load_language(settings.language).translations)
             buffer.taps.append(_annotator(channel, writer))
         tracker, clock = Tracker(stack.enter_context(Reader()), buffer), FrameClock(buffer)
         rounds = CameraRounds(round_reader_for(tracker, seats_for(layout, people), folder))
@@ -175,14 +180,19 @@ def _as_recorded(args: Namespace, asked: Match, timing: Timing) -> tuple[Match, 
     same_game = args.game in (None, old.game.name)
     target = args.target or (old.standing.target if same_game else None)
     tie_points = old.standing.tie_points and args.tie_points is None
-    match = Match(args.game or old.game.name, names, target=target, tie_points=tie_points)
+    figures = args.figures or (len(old.game.figures) if same_game else None)
+    match = Match(
+        args.game or old.game.name, names, target=target, tie_points=tie_points, figures=figures
+    )
     return match, tuple(
         new for new, was in zip(names, old.players, strict=True) if was in timing.seated
     )
 
 
 def _annotator(channel: ViewChannel, writer: VideoWriter) -> Callable[[Frame], None]:
-    from referee.screen.scenes import rendered
+    from referee.screen.scenes import off_screen, rendered
+
+    canvas_of = cache(off_screen)
 
     def annotate(frame: Frame) -> None:
         view, (height, width) = channel.view, frame.image.shape[:2]
@@ -190,8 +200,12 @@ def _annotator(channel: ViewChannel, writer: VideoWriter) -> Callable[[Frame], N
             return
         if view.phase is not Phase.RESULT or frame.time > view.since + _CALL_SHOWN:
             phase = Phase.WON if view.standing.winners else Phase.LISTENING
-            view = replace(view, phase=phase, hands={}, notice=f"Round {view.number + 1}")
+            notice = _("Round {number}", number=view.number + 1) * (phase is Phase.LISTENING)
+            since = view.since + _CALL_SHOWN * (view.phase is Phase.RESULT)
+            view = replace(view, since=since, phase=phase, hands={}, notice=notice)
         scale = max(1, 720 / min(width, height))
-        writer.write(frame.time, rendered(view, frame, (int(width * scale), int(height * scale))))
+        writer.write(
+            frame.time, rendered(view, frame, canvas_of((int(width * scale), int(height * scale))))
+        )
 
     return annotate

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from types import MappingProxyType
 
-from referee.rules.figures import FIVE
+from referee.language import N_
+from referee.rules.figures import FIVE, THREE
 from referee.rules.game import Game, Outcome, Standing, Throws, do, listed
 
 
@@ -42,14 +43,14 @@ def _awarded(standing: Standing, throws: Throws, gainers: Sequence[str]) -> Stan
 
 class Ahyoheek(Game):
     name = "ahyoheek"
-    title = "Ahyoheek-Spock-Lizard"
+    title = N_("Ahyoheek-Spock-Lizard")
     summary = (
-        "Everyone plays everyone at once",
-        "The best throw gains a point of its figure",
-        "Stack up one figure to the target to win",
+        N_("Everyone plays everyone at once"),
+        N_("The best throw stacks up its figure"),
+        N_("The first full stack wins"),
     )
     figures = FIVE
-    chant = ("two", "one", "go")
+    chant = (N_("two"), N_("one"), N_("go"))
     max_players = None
 
     def default_target(self, players: int) -> int:
@@ -68,3 +69,8 @@ class Ahyoheek(Game):
 
     def forfeit(self, standing: Standing, offenders: Sequence[str], throws: Throws) -> Standing:
         return _awarded(standing, throws, _leaders(_round_points(throws)))
+
+
+class AhyoheekOfThree(Ahyoheek):
+    title = "Ahyoheek"
+    figures = THREE

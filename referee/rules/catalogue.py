@@ -6,7 +6,8 @@ from collections.abc import Sequence
 
 from referee import limits
 from referee.errors import InputError
-from referee.rules.ahyoheek import Ahyoheek
+from referee.language import _
+from referee.rules.ahyoheek import Ahyoheek, AhyoheekOfThree
 from referee.rules.duel import Classic, Rpsls
 from referee.rules.game import Game, Standing
 from referee.rules.trinity import SuddenDeath, Trinity
@@ -14,6 +15,7 @@ from referee.rules.trinity import SuddenDeath, Trinity
 _GAMES: dict[str, Game] = {
     game.name: game for game in (Classic(), Rpsls(), Trinity(), SuddenDeath(), Ahyoheek())
 }
+_AHYOHEEK_OF_THREE = AhyoheekOfThree()
 
 
 def games() -> tuple[Game, ...]:
@@ -30,13 +32,24 @@ def register_game(game: Game) -> None:
     _GAMES[game.name] = game
 
 
-def find_game(name: str | None, players: int = 2) -> Game:
-    """The named game, or the usual one for this many players."""
-    name = name or {2: "rpsls", 3: "trinity"}.get(players, "ahyoheek")
+def find_game(name: str | None, players: int = 2, figures: int | None = None) -> Game:
+    """The named game, or the usual one for this many players and figures."""
+    usual = {2: "classic" if figures == 3 else "rpsls"} | ({} if figures == 5 else {3: "trinity"})
+    name = name or usual.get(players, "ahyoheek")
     game = _GAMES.get(name) or _GAMES.get(name.lower())
     if game is None:
         raise InputError(f"There is no game called {name!r}. Choose from {', '.join(_GAMES)}.")
+    if figures == 3 and game.name == _AHYOHEEK_OF_THREE.name:
+        return _AHYOHEEK_OF_THREE
+    if figures not in (None, len(game.figures)):
+        own = f"{game.name} has {len(game.figures)} figures, not {figures}"
+        raise InputError(f"{own}. Only ahyoheek has a choice, of 3 or 5.")
     return game
+
+
+def game_record(game: Game) -> dict[str, str | int]:
+    """What `find_game` needs to find it again."""
+    return {"game": game.name} | ({"figures": 3} if game is _AHYOHEEK_OF_THREE else {})
 
 
 def name_key(name: str) -> str:
@@ -49,21 +62,25 @@ def checked_names(players: int | Sequence[str], most: int = limits.TYPED_PLAYERS
         raise InputError("Give the players as a number or a list of names, not one string.")
     count = players if isinstance(players, int) else len(players)
     if not 2 <= count <= most:
-        raise InputError(f"There must be 2 to {most} players, not {count}.")
+        raise InputError(
+            _("There must be 2 to {most} players, not {count}.", most=most, count=count)
+        )
     if isinstance(players, int):
         return [f"Player {n}" for n in range(1, players + 1)]
     names, seen = [name.strip() for name in players], set()
     for name in names:
         check_name(name)
         if name_key(name) in seen:
-            raise InputError(f"Duplicate name: two players are called {name}. Rename one.")
+            raise InputError(
+                _("Duplicate name: two players are called {name}. Rename one.", name=name)
+            )
         seen.add(name_key(name))
     return names
 
 
 def check_name(name: str) -> None:
     if not name.strip():
-        raise InputError("A player's name is empty. Give every player a name.")
+        raise InputError(_("A player's name is empty. Give every player a name."))
     if len(name) > limits.NAME_CHARACTERS:
         most = limits.NAME_CHARACTERS
         raise InputError(f"The name {name[:20]!r}... is too long: the limit is {most} characters.")

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from referee import limits
 from referee.errors import InputError
+from referee.language import _
 from referee.rules.bracket import Bracket, Heat, Meeting
 from referee.rules.catalogue import checked_names, name_key
 from referee.rules.game import listed
@@ -59,7 +60,7 @@ class Championship:
         for heat in self.bracket.heats:
             if heat.meeting == set(players):
                 return heat
-        raise InputError("That heat is no longer in the bracket.")
+        raise InputError(_("That heat is no longer in the bracket."))
 
     def player(self, name: str) -> str:
         """The player of this name, as the championship spells it."""
@@ -72,9 +73,9 @@ class Championship:
     def withdraw(self, name: str) -> None:
         player, bracket = self.player(name), self.bracket
         if not bracket.waiting:
-            raise InputError(f"{player} cannot withdraw: the championship is over.")
+            raise InputError(_("{name} cannot withdraw: the championship is over.", name=player))
         if player not in bracket.remaining:
-            raise InputError(f"{player} is out already.")
+            raise InputError(_("{name} is out already.", name=player))
         begun = {frozenset(match.players) for match in self.played}
         reached = [n for n, s in enumerate(bracket.stages) if begun & {h.meeting for h in s.heats}]
         earlier = (h for stage in bracket.stages[: max(reached, default=0)] for h in stage.heats)
@@ -93,7 +94,7 @@ class Championship:
             self.reinstate(player)
             return
         if len(bracket.stages) > 1 or not bracket.waiting:
-            raise InputError(f"{name} cannot join any more: the first stage is over.")
+            raise InputError(_("{name} cannot join any more: the first stage is over.", name=name))
         self.players = tuple(checked_names([*self.players, name], limits.CHAMPIONSHIP_PLAYERS))
 
     def rename(self, old: str, new: str) -> None:
@@ -113,7 +114,7 @@ class Championship:
     def postpone(self, heat: Heat) -> None:
         waiting = self.bracket.waiting
         if heat not in waiting or len(waiting) == 1:
-            raise InputError("No other heat of this stage is left to be played first.")
+            raise InputError(_("No other heat of this stage is left to be played first."))
         self.put_off = (*(m for m in self.put_off if m != heat.meeting), heat.meeting)
 
     def record(self) -> Record:

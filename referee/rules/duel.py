@@ -1,5 +1,6 @@
 """The two-player games, and the classic round that the three-player games fall back on."""
 
+from referee.language import N_
 from referee.rules.figures import FIVE, clash
 from referee.rules.game import Game, Outcome, Standing, Throws
 
@@ -21,8 +22,11 @@ def point_to_winner(standing: Standing, throws: Throws) -> Outcome:
 
 class Classic(Game):
     name = "classic"
-    title = "Rock Paper Scissors"
-    summary: tuple[str, ...] = ("Win a round, gain a point", "First to the target wins")
+    title = N_("Rock Paper Scissors")
+    summary: tuple[str, ...] = (
+        N_("Win a round, gain a point"),
+        N_("First to the target wins"),
+    )
 
     def play(self, standing: Standing, throws: Throws) -> Outcome:
         return point_to_winner(standing, throws)
@@ -30,5 +34,5 @@ class Classic(Game):
 
 class Rpsls(Classic):
     name = "rpsls"
-    title = "Rock Paper Scissors Lizard Spock"
+    title = N_("Rock Paper Scissors Lizard Spock")
     figures = FIVE

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from referee.rules.catalogue import game_record
 from referee.rules.record import Match, round_number, round_record
 
 EVENTS_FORMAT = 1
@@ -28,7 +29,7 @@ Listener = Callable[[Event], None]
 
 
 def start_event(match: Match, time: float | None) -> Event:
-    return Event("start", time, {"game": match.game.name, "players": list(match.players)})
+    return Event("start", time, {**game_record(match.game), "players": list(match.players)})
 
 
 def round_event(match: Match, number: int, time: float | None) -> Event:

@@ -1,7 +1,10 @@
 """Why a throw does not count."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
+
+from referee.language import N_, _, together
 
 
 class FaultKind(StrEnum):
@@ -27,9 +30,17 @@ class Fault:
         return f"{self.player}: {self.advice or _USUAL_ADVICE[self.kind]}"
 
 
+def fault_lines(faults: Iterable[Fault]) -> list[str]:
+    """For the screen, in its language: one for all who are given the same advice."""
+    alike: dict[str, list[str]] = {}
+    for fault in faults:
+        alike.setdefault(fault.advice or _USUAL_ADVICE[fault.kind], []).append(fault.player)
+    return [f"{together(players)}: {_(advice)}" for advice, players in alike.items()]
+
+
 _USUAL_ADVICE = {
-    FaultKind.MISSING: "no hand seen, keep it in the picture",
-    FaultKind.UNREADABLE: "show your figure clearly",
-    FaultKind.LATE: "too late",
-    FaultKind.CHANGED: "changed after the throw",
+    FaultKind.MISSING: N_("no hand seen, keep it in the picture"),
+    FaultKind.UNREADABLE: N_("show your figure clearly"),
+    FaultKind.LATE: N_("too late"),
+    FaultKind.CHANGED: N_("changed after the throw"),
 }

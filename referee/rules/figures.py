@@ -1,6 +1,7 @@
 """The five figures and who beats whom."""
 
 from enum import StrEnum
+from typing import Final, Literal
 
 
 class Figure(StrEnum):
@@ -24,6 +25,9 @@ class Figure(StrEnum):
 FIVE = tuple(Figure)
 THREE = FIVE[:3]
 
+POINT: Final = "point"  # with the index finger: no figure, but a way to answer a menu
+Sign = Figure | Literal["point"]
+
 _VERBS = {
     (Figure.ROCK, Figure.SCISSORS): "crushes",
     (Figure.ROCK, Figure.LIZARD): "crushes",
@@ -38,7 +42,11 @@ _VERBS = {
 }
 
 
+def verb(winner: Figure, loser: Figure) -> str:
+    return _VERBS[winner, loser]
+
+
 def clash(one: Figure, other: Figure) -> str:
     """What happens when two different figures meet: "Spock vaporizes rock"."""
     winner, loser = (one, other) if one.beats(other) else (other, one)
-    return f"{winner.label.capitalize()} {_VERBS[winner, loser]} {loser.label}"
+    return f"{winner.label.capitalize()} {verb(winner, loser)} {loser.label}"

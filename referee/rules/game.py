@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from types import MappingProxyType
 
+from referee.language import N_
 from referee.rules.figures import THREE, Figure
 
 Throws = Mapping[str, Figure]
@@ -59,7 +60,7 @@ class Game(ABC):
     title: str = ""
     summary: tuple[str, ...] = ()  # the rules in a few short lines, for the screen
     figures: tuple[Figure, ...] = THREE
-    chant: tuple[str, ...] = ("rock", "paper", "scissors", "shoot")
+    chant: tuple[str, ...] = (N_("rock"), N_("paper"), N_("scissors"), N_("shoot"))
     min_players: int = 2
     max_players: int | None = 2
     fixed_target: bool = False

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from referee.errors import InputError
-from referee.rules.catalogue import checked_names, find_game, opening
+from referee.rules.catalogue import checked_names, find_game, game_record, opening
 from referee.rules.faults import Fault, FaultKind
 from referee.rules.figures import Figure
 from referee.rules.game import Game, Standing, do, listed
@@ -38,7 +38,8 @@ class Match:
     """Rounds of one game until someone wins.
 
     `players` is a count or names in seat order. Without a `game`, the usual one for that many
-    is played. `tie_points=False` is the house rule that Ahyoheek's ties give nothing.
+    is played. `tie_points=False` is the house rule that Ahyoheek's ties give nothing, and
+    `figures=3` keeps Spock and lizard out of it.
     """
 
     def __init__(
@@ -48,9 +49,10 @@ class Match:
         *,
         target: int | None = None,
         tie_points: bool = True,
+        figures: int | None = None,
     ) -> None:
         names = checked_names(find_game(game).min_players if players is None else players)
-        self._game = find_game(game, len(names))
+        self._game = find_game(game, len(names), figures)
         self._opening = opening(self._game, names, target, tie_points)
         self._rounds: list[Round] = []
 
@@ -97,7 +99,7 @@ class Match:
         """The match record: what `--json` prints."""
         return {
             "format": RECORD_FORMAT,
-            "game": self.game.name,
+            **game_record(self.game),
             "players": list(self.players),
             "target": self._opening.target,
             "tie_points": self._opening.tie_points,
@@ -185,10 +187,17 @@ def rescored(match: Match, old: Round) -> Round | None:
     return replace(again, time=old.time, offsets=old.offsets, corrected=old.corrected)
 
 
-def fresh(match: Match) -> Match:
-    """A new match with the same game, players and options."""
-    rules = match.standing
-    return Match(match.game.name, match.players, target=rules.target, tie_points=rules.tie_points)
+def fresh(match: Match, players: Sequence[str] | None = None) -> Match:
+    """A new match with the same game and options, and by default the same players."""
+    game, rules, players = match.game, match.standing, players or match.players
+    figures = len(game.figures)
+    return Match(
+        game.name, players, target=rules.target, tie_points=rules.tie_points, figures=figures
+    )
+
+
+def standing_before(match: Match, index: int) -> Standing:
+    return match._rounds[index - 1].standing if index else match._opening
 
 
 def round_record(game: Game, played: Round) -> Record:
@@ -220,7 +229,7 @@ def round_record(game: Game, played: Round) -> Record:
 def from_record(record: Record) -> Match:
     """The match that a record describes, played again round by round."""
     options = {"target": record["target"], "tie_points": record["tie_points"]}
-    match = Match(record["game"], record["players"], **options)
+    match = Match(record["game"], record["players"], figures=record.get("figures"), **options)
     for entry in record["rounds"]:
         if "left" in entry:
             played = departure(match, entry["left"], entry["time"])
@@ -237,10 +246,10 @@ def from_record(record: Record) -> Match:
 
 def renamed(match: Match, new: Callable[[str], str]) -> Match:
     """The same match with other names for its players."""
-    names, rules = [new(player) for player in match.players], match.standing
+    names = [new(player) for player in match.players]
     if names == list(match.players):
         return match
-    again = Match(match.game.name, names, target=rules.target, tie_points=rules.tie_points)
+    again = fresh(match, names)
     for old in match.rounds:
         if played := rescored(again, renamed_round(old, new)):
             append(again, played)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
+from referee.language import N_
 from referee.rules.duel import duel, point_to_winner
 from referee.rules.game import Game, Outcome, Standing, Throws, do
 
@@ -48,12 +49,11 @@ class _ThreeWay(Game):
 
 class Trinity(_ThreeWay):
     name = "trinity"
-    title = "Trinity"
+    title = N_("Trinity")
     summary = (
-        "Beat both others: Hero, +1",
-        "Beaten by both: Victim, -1",
-        "First all-different round: you stand for that figure",
-        "First to 3 wins; -3 is out",
+        N_("Beat both others, and gain 1"),
+        N_("Lose to both, and lose 1"),
+        N_("First to 3 wins, and −3 is out"),
     )
 
     def play(self, standing: Standing, throws: Throws) -> Outcome:
@@ -108,8 +108,12 @@ class Trinity(_ThreeWay):
 
 class SuddenDeath(_ThreeWay):
     name = "sudden-death"
-    title = "Sudden Death"
-    summary = ("Two of three go through", "Beat both others: you advance", "Beaten by both: out")
+    title = N_("Sudden Death")
+    summary = (
+        N_("Beat both others: you advance"),
+        N_("Beaten by both: you are out"),
+        N_("Two of three go through"),
+    )
 
     def play(self, standing: Standing, throws: Throws) -> Outcome:
         if len(throws) == 2:

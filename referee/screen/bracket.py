@@ -3,8 +3,8 @@
 from functools import partial
 
 from referee import commands
+from referee.language import N_, _, together
 from referee.rules.bracket import Bracket, Heat
-from referee.rules.game import listed
 from referee.screen.bracket_scene import Line, draw_bracket, lines_of
 from referee.screen.canvas import Canvas
 from referee.screen.dialogs import Desk, Dialog
@@ -13,7 +13,7 @@ from referee.screen.match_controls import restart_heat
 from referee.video.frames import Frame
 from referee.views import BracketView
 
-_LATER_HEATS = "Later heats count again only if the same players meet."
+_LATER_HEATS = N_("Later heats count again only if the same players meet.")
 
 
 class BracketScreen:
@@ -42,27 +42,27 @@ class BracketScreen:
             *(Control(k, "", partial(self._move, bracket, k)) for k in _STEPS),
             Control(
                 Key.GO_ON,
-                "play",
+                _("play"),
                 partial(send, commands.PlayHeat(open_.players)) if open_ else None,
             ),
             Control(
                 Key.TYPE_IN,
-                "type in",
+                _("type in"),
                 partial(send, commands.PlayHeat(open_.players, True)) if open_ else None,
             ),
             Control(
                 Key.LATER,
-                "later",
+                _("later"),
                 partial(send, commands.PutOff(may_wait.players)) if may_wait else None,
             ),
             self._walkover(bracket, line.player),
-            Control(Key.ADD, "add", self._add if may_join else None),
-            Control(Key.EDIT, "edit name", partial(self._rename, line.player)),
-            Control(Key.CORRECT, "correct", review),
+            Control(Key.ADD, _("add"), self._add if may_join else None),
+            Control(Key.EDIT, _("edit name"), partial(self._rename, line.player)),
+            Control(Key.CORRECT, _("correct"), review),
             Control(Key.REPLAY, "", review),
             Control(
                 Key.REOPEN,
-                "reopen",
+                _("reopen"),
                 partial(self._reopen, bracket, heat) if heat and heat.decided else None,
             ),
             Control(
@@ -70,8 +70,10 @@ class BracketScreen:
                 "",
                 partial(self._desk.ask, restart_heat(begun.players, self._desk)) if begun else None,
             ),
-            Control(Key.RESULTS, "results page", partial(self._desk.send, commands.ShowResults())),
-            Control(Key.BACK, "lobby", partial(send, commands.Back())),
+            Control(
+                Key.RESULTS, _("results page"), partial(self._desk.send, commands.ShowResults())
+            ),
+            Control(Key.BACK, _("lobby"), partial(send, commands.Back())),
         ]
 
     def _send(self, command: commands.Command) -> None:
@@ -97,21 +99,31 @@ class BracketScreen:
 
     def _walkover(self, bracket: Bracket, player: str) -> Control:
         if player in bracket.withdrawn:
-            return Control(Key.WALKOVER, "is back", partial(self._bring_back, bracket, player))
-        line = "Their opponents advance by walkover. W on their name brings them back."
+            return Control(Key.WALKOVER, _("is back"), partial(self._bring_back, bracket, player))
+        line = _("Their opponents advance by walkover. W on their name brings them back.")
         withdraw = commands.Withdraw(player)
         dialog = Dialog(
-            f"Go on without {player}?", line, "walkover", lambda _: self._send(withdraw)
+            _("Go on without {name}?", name=player),
+            line,
+            _("walkover"),
+            lambda _: self._send(withdraw),
         )
         in_it = player in bracket.remaining and bracket.waiting
-        return Control(Key.WALKOVER, "walkover", partial(self._desk.ask, dialog) if in_it else None)
+        return Control(
+            Key.WALKOVER, _("walkover"), partial(self._desk.ask, dialog) if in_it else None
+        )
 
     def _bring_back(self, bracket: Bracket, player: str) -> None:
         back = commands.Reinstate(player)
         if any(player in heat.absent for stage in bracket.stages[:-1] for heat in stage.heats):
-            line = f"The walkover is taken back. {_LATER_HEATS}"
+            line = _("The walkover is taken back.") + " " + _(_LATER_HEATS)
             self._desk.ask(
-                Dialog(f"Is {player} back?", line, "is back", lambda _: self._send(back))
+                Dialog(
+                    _("Is {name} back?", name=player),
+                    line,
+                    _("is back"),
+                    lambda _: self._send(back),
+                )
             )
         else:
             self._send(back)
@@ -120,22 +132,29 @@ class BracketScreen:
         def add(name: str) -> None:
             self._send(commands.AddPlayer(name))
 
-        self._desk.ask(Dialog("Who is joining?", "type a name", "add", add, ""))
+        self._desk.ask(Dialog(_("Who is joining?"), _("type a name"), _("add"), add, ""))
 
     def _rename(self, player: str) -> None:
         def rename(name: str) -> None:
             self._send(commands.Rename(player, name))
 
-        self._desk.ask(Dialog(f"Mend the name {player}", "type a name", "keep", rename, player))
+        self._desk.ask(
+            Dialog(
+                _("Mend the name {name}", name=player), _("type a name"), _("keep"), rename, player
+            )
+        )
 
     def _reopen(self, bracket: Bracket, heat: Heat) -> None:
-        line = "The walkover is taken back." if heat.absent else "Its last round is undone."
+        line = _("The walkover is taken back.") if heat.absent else _("Its last round is undone.")
         if left := [p for p in heat.winners if p in bracket.withdrawn]:
-            line += f" That brings back {listed(left)}."
+            line += " " + _("That brings back {names}.", names=together(left))
         if heat not in bracket.stages[-1].heats:
-            line += f" {_LATER_HEATS}"
-        title, reopen = f"Reopen {listed(heat.players)}?", commands.Reopen(heat.players)
-        self._desk.ask(Dialog(title, line, "reopen", lambda _: self._send(reopen)))
+            line += " " + _(_LATER_HEATS)
+        title, reopen = (
+            _("Reopen {names}?", names=together(heat.players)),
+            commands.Reopen(heat.players),
+        )
+        self._desk.ask(Dialog(title, line, _("reopen"), lambda _: self._send(reopen)))
 
 
 _STEPS = {Key.UP: (-1, 0), Key.DOWN: (1, 0), Key.LEFT: (0, -1), Key.RIGHT: (0, 1)}  # down, across

@@ -7,9 +7,9 @@ from functools import partial
 
 from pygame import Rect
 
+from referee.language import _, capital, shown_name, together
 from referee.rules.bracket import Bracket, Heat
-from referee.rules.game import listed
-from referee.screen import theme
+from referee.screen import icons, theme
 from referee.screen.canvas import Canvas
 from referee.video.frames import Frame
 from referee.views import BracketView
@@ -44,11 +44,12 @@ def draw_bracket(
     selected: Line,
     select: Callable[[Line], None],
 ) -> None:
-    canvas.picture(None, canvas.rect)
-    top = _heading(canvas, view).bottom
+    canvas.backdrop()
+    _heading(canvas, view)
+    top = canvas.top_band().bottom
     area = Rect(0, top, canvas.rect.width, bottom - top - canvas.px(5)).inflate(-canvas.px(2), 0)
     colour = theme.BAD if view.refused else theme.GOOD
-    words = view.notice or "Select a player with the arrow keys or the mouse"
+    words = view.notice or _("Select a player with the arrow keys or the mouse")
     at = area.centerx, bottom - canvas.px(2.8)
     canvas.text(words, at, 3.4 if view.notice else 2.6, colour if view.notice else theme.GREY)
     if view.bracket.waiting:
@@ -63,14 +64,18 @@ def draw_bracket(
     _stages(canvas, view.bracket, area, selected, select)
 
 
-def _heading(canvas: Canvas, view: BracketView) -> Rect:
+def _heading(canvas: Canvas, view: BracketView) -> None:
     bracket = view.bracket
     if not bracket.waiting:
-        return canvas.heading(f"{bracket.champion or 'Nobody'} is the champion!", colour=theme.GOLD)
+        title = _("{name} is the champion!", name=shown_name(bracket.champion or _("Nobody")))
+        crown = canvas.heading(title, colour=theme.GOLD, lead=1)
+        canvas.sprite(icons.crown(crown.height), crown.center)
+        return
     heat = bracket.waiting[0]
-    title = f"{'The final' if heat.game == 'classic' else 'Next'}: {listed(heat.players)}"
-    line = view.advice or "Stand in this order from the left, and hold up a fist each"
-    return canvas.heading(title, line[0].upper() + line[1:], theme.GOLD)
+    names, is_final = together(heat.players), heat.game == "classic"
+    title = _("The final: {names}", names=names) if is_final else _("Next: {names}", names=names)
+    line = view.advice or _("Stand in this order from the left, and hold up a fist each")
+    canvas.heading(title, capital(line), theme.GOLD)
 
 
 def _next_up(canvas: Canvas, view: BracketView, frame: Frame | None, rect: Rect) -> None:
@@ -86,15 +91,14 @@ def _next_up(canvas: Canvas, view: BracketView, frame: Frame | None, rect: Rect)
             picture.bottomleft, (rect.width, min(rect.height - picture.height, canvas.px(32)))
         )
     if frame:
-        canvas.picture(frame.image, picture, whole=True, fill=False)
+        canvas.picture(frame.image, picture)
     *rows, last = canvas.cells(names, len(players) + 1, 1, 1.2)
     for number, (player, row) in enumerate(zip(players, rows, strict=True)):
         left, size = row.left + canvas.px(3), min(5, 0.8 * row.height / canvas.unit)
         canvas.badge(number, (left, row.centery), size)
         at, room = (left + canvas.px(4), row.centery), row.width - canvas.px(14)
-        canvas.text(player, at, size, room=room, anchor="midleft")
-        if hand := view.hands.get(player):
-            canvas.skeleton(hand, theme.player_colour(number))
+        canvas.text(shown_name(player), at, size, room=room, anchor="midleft")
+        if player in view.hands:
             canvas.tick((row.right - canvas.px(3), row.centery), size)
     canvas.bar(Rect(last.left, last.centery, last.width, canvas.px(1.5)), view.ready, theme.GOLD)
 
@@ -116,10 +120,11 @@ def _stages(
         groups = [*stage.heats, *[None] * bool(stage.byes)]
         height = min(area.height, math.ceil(len(groups) / wide[n]) * canvas.px(_TALLEST))
         rect = Rect(x, area.top, step * wide[n], height)
-        more = "‹ " * (n == first > 0), " ›" * (n == shown[-1] < len(wide) - 1)
-        canvas.text(
-            stage.title.join(more), (rect.centerx, area.top - canvas.px(2)), 3.2, theme.GREY
+        title = (
+            _("Final") if stage.heats[0].game == "classic" else _("Stage {number}", number=n + 1)
         )
+        more = "‹ " * (n == first > 0), " ›" * (n == shown[-1] < len(wide) - 1)
+        canvas.text(title.join(more), (rect.centerx, area.top - canvas.px(2)), 3.2, theme.GREY)
         for heat, card in zip(groups, canvas.cells(rect, len(groups), wide[n], 1.2), strict=True):
             own = [line for line in lines if (line.stage, line.heat) == (n, heat)]
             _card(canvas, bracket, own, card, selected, select)
@@ -135,19 +140,19 @@ def _card(
     select: Callable[[Line], None],
 ) -> None:
     heat = lines[0].heat
-    canvas.panel(card, theme.PANEL, 255, 1.5)
+    canvas.panel(card, theme.PANEL, 1.5)
     rows = canvas.cells(card.inflate(-canvas.px(1), -canvas.px(1)), 3, 1, 0.1)
     size = min(4.6, rows[0].height / canvas.unit * 0.8)
     if heat is None:
-        canvas.text("Bye", rows[0].center, size * 0.8, theme.GREY)
+        canvas.text(_("Bye"), rows[0].center, size * 0.8, theme.GREY)
     for line, row in zip(lines, rows[heat is None :], strict=False):
         if canvas.target(row, partial(select, line)) or line == selected:
-            canvas.panel(row, theme.CHOSEN if line == selected else theme.NIGHT, 255, 1)
+            canvas.panel(row, theme.CHOSEN if line == selected else theme.NIGHT, 1)
         through = heat is not None and line.player in heat.winners
         gone = line.player in (heat.absent if heat else bracket.withdrawn)
         colour = theme.GREY if gone or (heat and heat.decided and not through) else theme.WHITE
         at, room = (row.left + canvas.px(1), row.centery), row.width - canvas.px(2 + size * through)
-        name = canvas.text(line.player, at, size, colour, room, "midleft")
+        name = canvas.text(shown_name(line.player), at, size, colour, room, "midleft")
         if gone:
             canvas.line(name.midleft, name.midright, theme.BAD)
         if through:

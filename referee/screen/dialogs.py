@@ -9,8 +9,10 @@ from pygame import Rect
 
 from referee import limits
 from referee.commands import Command
+from referee.language import _
 from referee.screen import theme
 from referee.screen.canvas import Canvas
+from referee.screen.keys import Key
 
 
 @dataclass
@@ -23,22 +25,22 @@ class Dialog:
 
     def draw(self, canvas: Canvas, accept: Callable[[], None], cancel: Callable[[], None]) -> None:
         canvas.targets.clear()
-        canvas.panel(canvas.rect, alpha=200)
+        canvas.veil(200)
         box = Rect(0, 0, min(canvas.px(120), canvas.rect.width - canvas.px(4)), canvas.px(48))
         box.center = canvas.rect.center
-        canvas.panel(box, theme.NIGHT, 255, 2)
+        canvas.panel(box, theme.NIGHT, 2)
         canvas.outline(box, theme.GOLD, 0.5, 2)
         title, middle, foot = canvas.cells(box.inflate(-canvas.px(4), -canvas.px(3)), 3, 1, 2)
         canvas.paragraph(self.title, title, 7, theme.GOLD)
         if self.text is None:
             canvas.paragraph(self.line, middle, 4.4)
         else:
-            canvas.panel(middle, theme.PANEL, 255, 1.5)
+            canvas.panel(middle, theme.PANEL, 1.5)
             words, colour = (f"{self.text}_", theme.WHITE) if self.text else (self.line, theme.GREY)
             canvas.text(words, middle.center, 6, colour, middle.width - canvas.px(3))
         left, right = canvas.cells(foot, 2, 2, 2)
-        canvas.button("Esc: cancel", left, cancel)
-        canvas.button(f"Enter: {self.yes}", right, accept, theme.GOLD)
+        canvas.button(f"{_(Key.BACK.label)}: {_('cancel')}", left, cancel)
+        canvas.button(f"{_(Key.GO_ON.label)}: {self.yes}", right, accept, theme.GOLD)
 
 
 class Desk(Protocol):
@@ -50,10 +52,10 @@ class Desk(Protocol):
         """Play stands still until it has been answered."""
 
 
-def typed(text: str, event: pygame.event.Event) -> str | None:
+def typed(text: str, event: pygame.event.Event, most: int = limits.NAME_CHARACTERS) -> str | None:
     """A name after this event, or None if the event is no typing."""
     if event.type == pygame.TEXTINPUT:
-        return str(text + event.text)[: limits.NAME_CHARACTERS]
+        return str(text + event.text)[:most]
     if event.type != pygame.KEYDOWN:
         return None
     if event.key == pygame.K_BACKSPACE:

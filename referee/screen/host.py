@@ -7,9 +7,11 @@ import pygame
 
 from referee import commands
 from referee.channel import ViewChannel
+from referee.language import _
 from referee.screen.bracket import BracketScreen
 from referee.screen.canvas import Canvas
 from referee.screen.dialogs import Dialog, typed
+from referee.screen.easing import part
 from referee.screen.keys import Control, Key, bar_rect, draw_bar
 from referee.screen.lobby import Lobby
 from referee.screen.match_controls import is_under_way, match_controls
@@ -19,6 +21,7 @@ from referee.video.frames import Frame
 from referee.views import BracketView, GuideView, LobbyView, MatchView, Phase, View
 
 _REVIEWED = Phase.REVIEW, Phase.TYPING
+_KEYS_SHOWN, _KEYS_FADE = 4.0, 0.6  # seconds, while a match is being played
 
 
 class Host:
@@ -31,6 +34,7 @@ class Host:
         self.dialog: Dialog | None = None
         self._spent = ""  # the letter of the last key that was a command
         self._paused_for_it = False
+        self._touched: float | None = None  # when a key or the mouse last was; None for just now
         self._lobby, self._bracket, self._review = (
             Lobby(self),
             BracketScreen(self),
@@ -46,10 +50,9 @@ class Host:
         self.send(commands.Pause())
 
     def handle(self, event: pygame.event.Event, canvas: Canvas) -> None:
-        if event.type in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN):
-            canvas.pointer = event.pos
-        if event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
-            canvas.click()
+        if event.type in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.KEYDOWN):
+            self._touched = None
+        canvas.follow_mouse(event)
         spent, self._spent = self._spent, self._spent * (event.type != pygame.KEYDOWN)
         if event.type == pygame.TEXTINPUT and event.text == spent:
             self._spent = ""
@@ -75,7 +78,9 @@ class Host:
             self._review.draw(canvas, view, frame, now, bottom)
         else:
             draw(canvas, view, frame, now, bottom)
-        draw_bar(canvas, controls)
+        playing = isinstance(view, MatchView) and view.phase not in (*_REVIEWED, Phase.PAUSED)
+        self._touched = self._touched if playing and self._touched is not None else now
+        draw_bar(canvas, controls, 1 - part(now - self._touched, _KEYS_SHOWN, _KEYS_FADE))
         if self.dialog:
             self.dialog.draw(canvas, self._accept, self._cancel)
 
@@ -85,7 +90,7 @@ class Host:
         return self._screen_controls()
 
     def _screen_controls(self) -> list[Control]:
-        view, back = self._view, [Control(Key.BACK, "quit", self._quit)]
+        view, back = self._view, [Control(Key.BACK, _("quit"), self._quit)]
         match view:
             case LobbyView():
                 controls = self._lobby.controls(view) + back
@@ -105,8 +110,8 @@ class Host:
                 ] + back
             case _:
                 controls = back
-        listed = any(control.label == "quit" for control in controls)
-        return [*controls, *self._own(), Control(Key.QUIT, "" if listed else "quit", self._quit)]
+        listed = any(control.label == _("quit") for control in controls)
+        return [*controls, *self._own(), Control(Key.QUIT, "" if listed else _("quit"), self._quit)]
 
     def _types(self, event: pygame.event.Event) -> bool:
         """Whether the event was a letter of a name, or the number of a choice."""
@@ -134,11 +139,18 @@ class Host:
     def _quit(self) -> None:
         view, close = self._view, self._channel.closing.set
         if isinstance(view, MatchView) and view.back and is_under_way(view):
-            line = "Its rounds are kept, and it can be resumed."
-            self.ask(Dialog("Quit in the middle of the match?", line, "quit", lambda _: close()))
+            line = _("Its rounds are kept, and it can be resumed.")
+            self.ask(
+                Dialog(_("Quit in the middle of the match?"), line, _("quit"), lambda _: close())
+            )
         elif isinstance(view, LobbyView) and self._lobby.has_unplayed_names:
             self.ask(
-                Dialog("Quit?", "The names that you typed are lost.", "quit", lambda _: close())
+                Dialog(
+                    _("Quit?"),
+                    _("The names that you typed are lost."),
+                    _("quit"),
+                    lambda _: close(),
+                )
             )
         else:
             close()

@@ -7,6 +7,7 @@ from enum import Enum
 import pygame
 from pygame import Rect
 
+from referee.language import N_, _
 from referee.screen import theme
 from referee.screen.canvas import Canvas
 from referee.screen.lettering import width_of
@@ -19,10 +20,10 @@ _REPEAT_AFTER, _REPEAT_EVERY = 400, 70  # milliseconds
 class Key(Enum):
     """Its name on the screen, and its codes."""
 
-    GO_ON = "Enter", pygame.K_RETURN, pygame.K_KP_ENTER
-    BACK = "Esc", pygame.K_ESCAPE
+    GO_ON = N_("Enter"), pygame.K_RETURN, pygame.K_KP_ENTER
+    BACK = N_("Esc"), pygame.K_ESCAPE
     OTHER = "Tab", pygame.K_TAB
-    PAUSE = "Space", pygame.K_SPACE, pygame.K_p
+    PAUSE = N_("Space"), pygame.K_SPACE, pygame.K_p
     UNDO = "U", pygame.K_u
     CORRECT = "C", pygame.K_c
     REPLAY = "R", pygame.K_r
@@ -39,10 +40,10 @@ class Key(Enum):
     QUIT = "Q", pygame.K_q
     RESUME_MATCH = "F2", pygame.K_F2
     RESUME_CHAMPIONSHIP = "F3", pygame.K_F3
-    LEFT = "Left", pygame.K_LEFT
-    RIGHT = "Right", pygame.K_RIGHT
-    UP = "Up", pygame.K_UP
-    DOWN = "Down", pygame.K_DOWN
+    LEFT = N_("Left"), pygame.K_LEFT
+    RIGHT = N_("Right"), pygame.K_RIGHT
+    UP = N_("Up"), pygame.K_UP
+    DOWN = N_("Down"), pygame.K_DOWN
 
     def __init__(self, label: str, *codes: int) -> None:
         self.label, self.codes = label, codes
@@ -76,9 +77,11 @@ class KeyRepeats:
         return [*events, self._held]
 
 
-def is_quit_chord(event: pygame.event.Event) -> bool:
-    held = event.mod & pygame.KMOD_CTRL and event.mod & pygame.KMOD_SHIFT
-    return bool(held and event.key == pygame.K_q)
+def is_chord(event: pygame.event.Event, key: int) -> bool:
+    """With Ctrl and Shift, which no guest presses by chance."""
+    if event.type != pygame.KEYDOWN:
+        return False
+    return bool(event.mod & pygame.KMOD_CTRL and event.mod & pygame.KMOD_SHIFT and event.key == key)
 
 
 def digit_of(event: pygame.event.Event) -> int | None:
@@ -93,28 +96,35 @@ def bar_rect(canvas: Canvas, controls: Sequence[Control]) -> Rect:
     return Rect(0, canvas.rect.height - height, canvas.rect.width, height)
 
 
-def draw_bar(canvas: Canvas, controls: Sequence[Control]) -> None:
+def draw_bar(canvas: Canvas, controls: Sequence[Control], opacity: float = 1) -> None:
     """The buttons along the bottom."""
-    bar = bar_rect(canvas, controls)
-    canvas.panel(bar, alpha=255)
+    if opacity <= 0:
+        return
+    bar = bar_rect(canvas, controls).clip(canvas.rect)
+    beneath = canvas.surface.subsurface(bar).copy() if opacity < 1 else None
+    canvas.panel(bar, theme.NIGHT)
     for n, row in enumerate(_rows(canvas, controls)):
         x = bar.centerx - sum(width for _, width in row) / 2
         for control, width in row:
             rect = Rect(x, bar.top + n * canvas.px(_ROW), width, canvas.px(_ROW))
             if control.action and canvas.target(rect, control.action):
-                canvas.panel(rect, theme.PANEL, 255, 1)
+                canvas.panel(rect, theme.PANEL, 1)
             at = rect.left + canvas.px(_GAP / 2), rect.centery
             colours = (theme.GOLD, theme.WHITE) if control.action else (theme.DIM, theme.DIM)
-            name = canvas.text(f"{control.key.label} ", at, _LETTERS, colours[0], anchor="midleft")
+            name = canvas.text(
+                f"{_(control.key.label)} ", at, _LETTERS, colours[0], anchor="midleft"
+            )
             canvas.text(control.label, name.midright, _LETTERS, colours[1], anchor="midleft")
             x += width
+    if beneath:
+        canvas.sprite(beneath, bar.center, opacity=1 - opacity)
 
 
 def _rows(canvas: Canvas, controls: Sequence[Control]) -> list[list[tuple[Control, float]]]:
     rows: list[list[tuple[Control, float]]] = []
     for control in controls:
         if control.label:
-            words = f"{control.key.label} {control.label}"
+            words = f"{_(control.key.label)} {control.label}"
             width = width_of(words, canvas.px(_LETTERS)) + canvas.px(_GAP)
             if not rows or sum(each for _, each in rows[-1]) + width > canvas.rect.width:
                 rows.append([])

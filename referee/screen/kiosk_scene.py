@@ -1,131 +1,117 @@
 """The kiosk's screens outside a match."""
 
-import math
-from collections.abc import Sequence
-
 from pygame import Rect
 
-from referee.rules.figures import FIVE
-from referee.rules.game import Game
-from referee.screen import theme
+from referee.language import _
+from referee.rules.figures import POINT
+from referee.screen import icons, theme
+from referee.screen.attract import draw_attract
 from referee.screen.canvas import Canvas
+from referee.screen.lessons import draw_figure, draw_figures, draw_rules
+from referee.screen.stage import People, draw_stage
 from referee.video.frames import Frame
-from referee.views import Choice, KioskState, KioskView, Marker
+from referee.views import Choice, KioskState, KioskView
+
+_CHOICES, _NAMES, _FOOTER = 25, 22, 7  # units
 
 
 def draw_kiosk(canvas: Canvas, view: KioskView, frame: Frame | None, now: float) -> None:
-    rect, top = canvas.rect, canvas.top_band().bottom
-    tall = (
-        62 if canvas.portrait else 17 if view.state in (KioskState.JOIN, KioskState.ATTRACT) else 28
-    )
-    foot = Rect(0, rect.height - canvas.px(tall), rect.width, canvas.px(tall))
-    clear = Rect(0, top, rect.width, foot.top - top)
-    canvas.picture(frame.image if frame else None, clear)
-    for marker in view.markers:
-        _marker(canvas, marker, len(view.markers))
-    if view.game:
-        _rules(canvas, view.game, view.lines, Rect(0, top, rect.width, rect.height - top))
-    elif view.state is KioskState.ATTRACT:
-        _attract(canvas, view, clear, foot, now)
-    elif view.choices:
-        _choices(canvas, view, foot)
-    told = view.game or view.state is KioskState.ATTRACT
-    colour = theme.BAD if view.state is KioskState.TROUBLE else theme.GOLD
-    canvas.heading(view.title, "" if told else " ".join(view.lines), colour)
-    if view.timer > 0:
-        canvas.bar(Rect(0, top, rect.width, canvas.px(1)), view.timer, theme.GOLD)
-
-
-def _marker(canvas: Canvas, marker: Marker, count: int) -> None:
-    colour = theme.WHITE if marker.colour is None else theme.player_colour(marker.colour)
-    place = canvas.skeleton(marker.hand, colour)
-    radius = max(place.size) * 0.62
-    canvas.ring(place.center, radius, marker.progress, theme.GOLD)
-    if marker.name:
-        room = 0.85 * canvas.area.width / max(count, 3)
-        size, below = min(4.4, room / canvas.unit / 6), place.centery + radius + canvas.px(4.5)
-        canvas.tag(marker.name, (place.centerx, below), size, room, marker.colour)
-    if marker.done:
-        canvas.tick((place.centerx, place.centery - radius), 7)
-
-
-def _attract(canvas: Canvas, view: KioskView, clear: Rect, foot: Rect, now: float) -> None:
-    strip = Rect(0, foot.bottom - canvas.px(17), foot.width, canvas.px(17))
-    canvas.panel(strip)
-    for n, figure in enumerate(FIVE):
-        hop = canvas.px(3) * max(0.0, math.sin(3 * now - 0.7 * n)) ** 2
-        canvas.icon(
-            figure, (strip.centerx + (n - 2) * canvas.px(18), strip.top + canvas.px(2) - hop), 16
-        )
-    canvas.text(
-        " ".join(view.lines), (strip.centerx, strip.bottom - canvas.px(3.6)), 3.6, theme.GREY
-    )
-    if not view.leaders:
+    canvas.backdrop()
+    if view.state is KioskState.ATTRACT:
+        draw_attract(canvas, view, frame, now)
         return
-    board = Rect(
-        0, 0, canvas.px(80 if canvas.portrait else 46), canvas.px(9 + 6 * len(view.leaders))
-    )
-    board.topright = clear.right - canvas.px(2), clear.top + canvas.px(2)
-    if canvas.portrait:
-        board.midtop = foot.midtop
-    canvas.panel(board, round_=2)
-    canvas.text("Most wins", (board.centerx, board.top + canvas.px(4)), 4.6, theme.GOLD)
-    for n, (name, wins) in enumerate(view.leaders):
-        y, room = board.top + canvas.px(11 + 6 * n), board.width - canvas.px(13)
-        canvas.text(name, (board.left + canvas.px(2), y), 4.4, room=room, anchor="midleft")
-        canvas.text(str(wins), (board.right - canvas.px(2), y), 4.4, theme.GOLD, anchor="midright")
+    joining, rules = view.state is KioskState.JOIN, view.state is KioskState.RULES
+    colour = theme.BAD if view.state is KioskState.TROUBLE else theme.GOLD
+    canvas.heading(view.title, "" if joining or rules else "; ".join(view.lines), colour)
+    top, footer = canvas.top_band().bottom, canvas.px(_FOOTER if view.skip or joining else 1)
+    room = Rect(0, top, canvas.rect.width, canvas.rect.height - top - footer)
+    room.inflate_ip(-canvas.px(2), 0)
+    if view.timer > 0:
+        canvas.bar(
+            Rect(room.left, 0, room.width, canvas.px(0.9)),
+            view.timer,
+            theme.GOLD,
+        )
+    _footer(canvas, view, Rect(0, room.bottom, canvas.rect.width, footer))
+    if view.game and rules:
+        draw_rules(canvas, view.game, view.lines, room)
+    elif view.game:
+        draw_figures(canvas, view.game.figures, room)
+    elif frame:
+        people = People(view.places, view.colours, view.markers, whole=joining)
+        draw_stage(canvas, _beside_the_stage(canvas, view, room), frame.image, people, now)
 
 
-def _choices(canvas: Canvas, view: KioskView, foot: Rect) -> None:
-    count = len(view.choices)
-    cards = canvas.cells(foot, count, 1 if canvas.portrait else count, 1.5)
-    for choice, card in zip(view.choices, cards, strict=True):
-        _choice(canvas, choice, card, view.progress.get(choice.figure, 0), view.state)
+def _footer(canvas: Canvas, view: KioskView, rect: Rect) -> None:
+    if view.state is KioskState.JOIN:
+        canvas.text(" ".join(view.lines), rect.center, 3.2, theme.GREY)
+    elif view.skip and view.state is not KioskState.GOODBYE:
+        words = canvas.text(_("Skip"), (rect.centerx + canvas.px(3.5), rect.centery), 4.4)
+        canvas.icon(view.skip, (words.left - canvas.px(4.2), rect.centery), 6.2)
 
 
-def _choice(canvas: Canvas, choice: Choice, card: Rect, progress: float, state: KioskState) -> None:
-    canvas.panel(card, alpha=235, round_=2)
-    if progress > 0:
-        canvas.outline(card, theme.GOLD, 0.6, 2)
-    side = min(card.height - canvas.px(4), card.width * 0.36)
-    centre = card.left + canvas.px(2.5) + side / 2, card.centery
-    canvas.icon(choice.figure, centre, side / canvas.unit)
-    if state is not KioskState.LESSON:
-        canvas.ring(centre, side / 2, progress, theme.GOLD)
-    words = Rect(
-        card.left + side + canvas.px(5), card.top, card.width - side - canvas.px(6.5), card.height
-    )
+def _beside_the_stage(canvas: Canvas, view: KioskView, room: Rect) -> Rect:
+    """Draws what is offered, and gives what is left for the picture."""
+    stage, side = room.copy(), room.copy()
+    if view.figure and not canvas.portrait:
+        side.width = canvas.px(44)
+        stage.left, stage.width = side.right + canvas.px(1.5), room.width - canvas.px(45.5)
+    else:
+        rows = len(view.choices) if canvas.portrait else bool(view.choices)
+        side.height = canvas.px(70 if view.figure else _NAMES if view.names else _CHOICES * rows)
+        side.bottom, stage.height = room.bottom, room.height - side.height - canvas.px(0.5)
+    if view.figure:
+        draw_figure(canvas, view.figure, side)
+    elif view.names:
+        _names(canvas, view, side)
+    elif view.choices:
+        cells = canvas.cells(
+            side, len(view.choices), 1 if canvas.portrait else len(view.choices), 1.6
+        )
+        for choice, cell in zip(view.choices, cells, strict=True):
+            _choice(canvas, choice, cell)
+    return stage
+
+
+def _choice(canvas: Canvas, choice: Choice, card: Rect) -> None:
+    if choice.progress:
+        canvas.panel(card.inflate(canvas.px(1.2), canvas.px(1.2)), theme.GOLD, 2.6)
+    canvas.panel(card, theme.CHOSEN if choice.progress else theme.PANEL, 2)
+    side = min(card.height - canvas.px(5), card.width * 0.33)
+    centre = card.left + canvas.px(2.6) + side / 2, card.centery
+    canvas.icon(choice.sign, centre, side / canvas.unit)
+    canvas.ring(centre, side / 2, choice.progress, theme.GOLD)
+    left = card.left + side + canvas.px(5)
+    words = Rect(left, card.top, card.right - left - canvas.px(1.5), card.height)
     if choice.note:
-        words.height = round(card.height * 0.62)
-        note = Rect(
-            words.left, words.bottom - canvas.px(1), words.width, card.bottom - words.bottom
-        )
-        canvas.paragraph(choice.note, note, 4.4, theme.GREY)
-    canvas.paragraph(
-        choice.label, words.inflate(0, -canvas.px(2)), 8 if state is KioskState.LESSON else 6
-    )
+        words.height = round(card.height * 0.58)
+        note = Rect(left, words.bottom - canvas.px(1), words.width, card.bottom - words.bottom)
+        canvas.paragraph(choice.note, note, 4, theme.GREY)
+    canvas.paragraph(choice.label, words.inflate(0, -canvas.px(1.5)), 6.6)
 
 
-def _rules(canvas: Canvas, game: Game, lines: Sequence[str], rect: Rect) -> None:
-    """Each figure above those that it beats, and the game in a few lines."""
-    canvas.panel(rect, alpha=232)
-    pictures = Rect(rect.x, rect.y + canvas.px(2), rect.width, rect.height * 0.6)
-    count = len(game.figures)
-    cells = canvas.cells(pictures, count, 3 if canvas.portrait else count)
-    for figure, cell in zip(game.figures, cells, strict=True):
-        size, beaten = (
-            min(cell.width * 0.85, cell.height * 0.52) / canvas.unit,
-            [f for f in game.figures if figure.beats(f)],
-        )
-        canvas.icon(figure, (cell.centerx, cell.top + canvas.px(size / 2)), size)
-        y = cell.top + canvas.px(size + 3.2)
-        canvas.text(figure.label.capitalize(), (cell.centerx, y), 5, room=cell.width)
-        canvas.text("beats", (cell.centerx, y + canvas.px(4.6)), 3, theme.GREY, cell.width)
-        for n, loser in enumerate(beaten):
-            x = cell.centerx + (n - (len(beaten) - 1) / 2) * canvas.px(size * 0.42)
-            canvas.icon(loser, (x, y + canvas.px(7 + size * 0.19)), size * 0.38)
-    below = Rect(
-        0, pictures.bottom + canvas.px(1), rect.width, rect.bottom - pictures.bottom - canvas.px(3)
+def _names(canvas: Canvas, view: KioskView, rect: Rect) -> None:
+    """The earlier names, and over them each pointing guest's shape."""
+    head = Rect(rect.topleft, (rect.width, canvas.px(7)))
+    row = Rect(head.bottomleft, (rect.width, rect.height - head.height))
+    words = canvas.text(
+        _("Played before? Point at your name"), head.center, 4.4, room=rect.width * 0.8
     )
-    for line, cell in zip(lines, canvas.cells(below, max(len(lines), 1), 1, 0.2), strict=False):
-        canvas.paragraph(line, cell.inflate(-canvas.px(4), 0), 5.6)
+    canvas.icon(POINT, (words.left - canvas.px(4), head.centery), 6.2)
+    count = len(view.names)
+    for n, (name, cell) in enumerate(zip(view.names, canvas.cells(row, count, count), strict=True)):
+        held = [pointer.progress for pointer in view.pointers if int(pointer.across * count) == n]
+        number = view.colours.get(name)
+        colour = theme.CHOSEN if held else theme.PANEL
+        canvas.panel(cell, colour if number is None else theme.player_colour(number), 1.5)
+        if number is None and held and (filled := round(cell.width * max(held))) > canvas.px(3):
+            canvas.panel(Rect(cell.topleft, (filled, cell.height)), theme.BRONZE, 1.5)
+        inner = Rect(cell.topleft, (cell.width, cell.height * 0.8)).inflate(-canvas.px(1), 0)
+        canvas.paragraph(name, inner, 4.8, theme.WHITE if number is None else theme.NIGHT)
+    for pointer in view.pointers:
+        at = row.left + pointer.across * row.width, row.bottom - canvas.px(1.8)
+        canvas.disc(at, 3, theme.NIGHT)
+        if pointer.colour is None:
+            canvas.sprite(icons.icon(POINT, canvas.px(5.4)), at)
+        else:
+            canvas.badge(pointer.colour, at, 4.6)

@@ -5,13 +5,16 @@ import unicodedata
 from functools import cache, lru_cache
 from pathlib import Path
 
+import font_fredoka_one
 import pygame
 import pygame.freetype
 from PIL import Image, ImageDraw, ImageFont
 
 from referee.screen.theme import Colour
 
-_OWN_FONT = str(Path(pygame.__file__).parent / pygame.font.get_default_font())
+_OWN_FONT: str = font_fredoka_one.font_files["FredokaOne"]
+# It has Greek, Cyrillic and more accents, on a machine with no fonts at all.
+_PLAIN_FONT = str(Path(pygame.__file__).parent / pygame.font.get_default_font())
 # Tried in this order before all others: the broad fonts of Linux, Windows and macOS.
 _BROAD_FONTS = (
     "notosans",
@@ -44,7 +47,7 @@ def _has(path: str, letter: str) -> bool:
         return False
 
 
-_found = [_OWN_FONT]
+_found = [_OWN_FONT, _PLAIN_FONT]
 
 
 @lru_cache(maxsize=4096)
@@ -52,16 +55,16 @@ def _font_with(letter: str) -> str:
     if letter.isascii():
         return _OWN_FONT
     # pygame's font has a few letters of the joined scripts, which would break their words apart.
-    known = _found[1:] if ord(letter) in _JOINED_SCRIPTS else _found
+    known = _found[2:] if ord(letter) in _JOINED_SCRIPTS else _found
     path = next((path for path in known if _has(path, letter)), None)
     if path is None:
-        path = next((path for path in _system_fonts() if _has(path, letter)), _OWN_FONT)
+        path = next((path for path in _system_fonts() if _has(path, letter)), _PLAIN_FONT)
         if path not in _found:
             _found.append(path)
     return path
 
 
-@lru_cache(maxsize=24)
+@lru_cache(maxsize=96)
 def _font(path: str, size: int) -> ImageFont.FreeTypeFont:
     return ImageFont.truetype(path, size)
 
@@ -84,6 +87,11 @@ def width_of(words: str, size: int) -> float:
 
 @lru_cache(maxsize=256)
 def lettered(words: str, size: int, colour: Colour, room: int) -> pygame.Surface:
+    image = line_of(words, size, colour, room)
+    return pygame.image.frombytes(image.tobytes(), image.size, "RGBA")
+
+
+def line_of(words: str, size: int, colour: Colour, room: int) -> Image.Image:
     """One line that fits `room` pixels: smaller if it must be, and then cut short."""
     words = unicodedata.normalize("NFC", words)
     size = max(6, int(size * min(1, max(0.55, room / (width_of(words, size) + 2)))))
@@ -94,12 +102,12 @@ def lettered(words: str, size: int, colour: Colour, room: int) -> pygame.Surface
     for path, run in _runs(words):
         pen.text((x, size * 1.02), run, colour, _font(path, size), anchor="ls")
         x += _font(path, size).getlength(run)
-    return pygame.image.frombytes(image.tobytes(), image.size, "RGBA")
+    return image
 
 
 def wrapped(words: str, size: int, room: int) -> list[str]:
     lines = [""]
-    for word in words.split():
+    for word in words.split(" "):
         longer = f"{lines[-1]} {word}".strip()
         if lines[-1] and width_of(longer, size) > room:
             lines.append(word)

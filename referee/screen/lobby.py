@@ -6,10 +6,11 @@ import pygame
 from pygame import Rect
 
 from referee import commands, limits
-from referee.rules.catalogue import games
+from referee.language import N_, _, ngettext, shown_name, together
+from referee.rules.catalogue import find_game, games
 from referee.rules.computer import COMPUTER
 from referee.rules.forecast import likely_rounds
-from referee.rules.game import Game, listed
+from referee.rules.game import Game
 from referee.screen import theme
 from referee.screen.canvas import Canvas
 from referee.screen.dialogs import Desk, Dialog, typed
@@ -18,7 +19,7 @@ from referee.views import LobbyView
 
 _GAME, _COUNT, _TARGET, _FIRST_NAME = range(4)
 _HIGHEST_TARGET = 20
-_CHAMPIONSHIP = "Sudden Death heats of three, until two remain for a classic final"
+_CHAMPIONSHIP = N_("Sudden Death heats of three, until two remain for a classic final")
 
 
 class Lobby:
@@ -35,19 +36,21 @@ class Lobby:
         start = partial(self._start, view)
         controls = [
             Control(Key.UP, "", partial(self._move, -1)),
-            Control(Key.DOWN, "next line", partial(self._move, 1)),
+            Control(Key.DOWN, _("next line"), partial(self._move, 1)),
             Control(Key.OTHER, "", partial(self._move, 1)),
             Control(Key.LEFT, "", partial(self._change, self._row, -1)),
             Control(
                 Key.RIGHT,
-                "seat the computer" if self._seat >= 0 else "change",
+                _("seat the computer") if self._seat >= 0 else _("change"),
                 partial(self._change, self._row, 1),
             ),
-            Control(Key.GO_ON, "next name", partial(self._move, 1))
+            Control(Key.GO_ON, _("next name"), partial(self._move, 1))
             if next_name
-            else Control(Key.GO_ON, "start", start),
+            else Control(Key.GO_ON, _("start"), start),
         ]
-        return controls + [Control(key, "", action) for key, _, action in self._resumable(view)]
+        return controls + [
+            Control(key, "", action) for key, _words, action in self._resumable(view)
+        ]
 
     def types(self, event: pygame.event.Event) -> bool:
         name = typed(self._names[self._seat], event) if self._seat >= 0 else None
@@ -62,11 +65,11 @@ class Lobby:
     def _resumable(self, view: LobbyView) -> list[tuple[Key, str, partial[None]]]:
         offers, send = [], self._desk.send
         if players := view.unfinished_match:
-            words = f"resume {listed(players)}"
+            words = _("resume {names}", names=together(players))
             offers.append((Key.RESUME_MATCH, words, partial(send, commands.ResumeMatch())))
         if bracket := view.championship:
-            unfinished = f"resume the championship of {len(bracket.players)}"
-            words = unfinished if bracket.waiting else "the last championship"
+            unfinished = _("resume the championship of {count}", count=len(bracket.players))
+            words = unfinished if bracket.waiting else _("the last championship")
             resume = commands.ResumeChampionship()
             offers.append((Key.RESUME_CHAMPIONSHIP, words, partial(send, resume)))
         return offers
@@ -76,14 +79,16 @@ class Lobby:
         players = tuple(name.strip() or f"Player {n}" for n, name in enumerate(names, 1))
         send, self.has_unplayed_names = self._desk.send, False
         if self._game:
-            send(commands.StartMatch(self._game.name, players, self._target))
+            send(
+                commands.StartMatch(self._game.name, players, self._target, len(self._game.figures))
+            )
         elif view.championship and view.championship.waiting:
             line, start = (
-                "The unfinished one cannot be resumed after this.",
+                _("The unfinished one cannot be resumed after this."),
                 commands.StartChampionship(players),
             )
             self._desk.ask(
-                Dialog("Start a new championship?", line, "start", lambda _: send(start))
+                Dialog(_("Start a new championship?"), line, _("start"), lambda _: send(start))
             )
         else:
             send(commands.StartChampionship(players))
@@ -99,7 +104,7 @@ class Lobby:
     def _change(self, row: int, step: int) -> None:
         self._row, game = row, self._game
         if row == _GAME:
-            choices = [*games(), None]
+            choices = [*games(), find_game("ahyoheek", figures=3), None]
             game = choices[(choices.index(game) + step) % len(choices)]
             count = min(self._count, limits.CAMERA_PLAYERS) if game else max(self._count, 3)
             self._count = count if not game or game.takes(count) else game.min_players
@@ -117,9 +122,12 @@ class Lobby:
             self._game, self._target = game, game.default_target(self._count) if game else 0
 
     def draw(self, canvas: Canvas, view: LobbyView, bottom: int) -> None:
-        canvas.picture(None, canvas.rect)
-        line = view.problem or (". ".join(self._game.summary[:2]) if self._game else _CHAMPIONSHIP)
-        top = canvas.heading("Who is playing?", line, theme.BAD if view.problem else theme.GOLD)
+        canvas.backdrop()
+        line = view.problem or (
+            ". ".join(map(_, self._game.summary[:2])) if self._game else _(_CHAMPIONSHIP)
+        )
+        canvas.heading(_("Who is playing?"), line, theme.BAD if view.problem else theme.GOLD)
+        top = canvas.top_band()
         width = min(canvas.rect.width - canvas.px(4), canvas.px(150))
         choices = Rect(canvas.rect.centerx - width / 2, top.bottom, width, canvas.px(23))
         self._draw_choices(canvas, view, choices)
@@ -129,19 +137,19 @@ class Lobby:
         *cells, last = canvas.cells(foot, len(offers) + 1, len(offers) + 1)
         for (key, words, action), cell in zip(offers, cells, strict=True):
             canvas.button(f"{key.label}: {words}", cell, action)
-        canvas.button("Start", last, partial(self._start, view), theme.GOLD)
+        canvas.button(_("Start"), last, partial(self._start, view), theme.GOLD)
 
     def _draw_choices(self, canvas: Canvas, view: LobbyView, area: Rect) -> None:
         game, count = self._game, self._count
-        length = f"{count - 2} heat{'s' * (count != 3)} and a final"
+        length = ngettext("{count} heat and a final", "{count} heats and a final", count - 2)
         if game:
             rounds = likely_rounds(game, count, self._target, view.tie_points)
-            goal = "set by the game" if game.fixed_target else self._target
-            length = f"{goal}: about {rounds} round{'s' * (rounds != 1)}"
+            goal = _("set by the game") if game.fixed_target else self._target
+            length = f"{goal}: " + ngettext("about {count} round", "about {count} rounds", rounds)
         rows = {
-            "Game": (game.title or game.name) if game else "Championship",
-            "Players": str(count),
-            "Target" if game else "Length": length,
+            _("Game"): (_(game.title) or game.name) if game else _("Championship"),
+            _("Players"): str(count),
+            _("Target") if game else _("Length"): length,
         }
         cells = canvas.cells(area, len(rows), 1)
         for row, ((label, value), cell) in enumerate(zip(rows.items(), cells, strict=True)):
@@ -175,7 +183,11 @@ class Lobby:
                 left += canvas.px(size + 1.5)
             name, typing = self._names[seat], self._seat == seat
             words = (
-                name + "_" * typing if name else "type a name" if typing else f"Player {seat + 1}"
+                shown_name(name) + "_" * typing
+                if name
+                else _("type a name")
+                if typing
+                else _("Player {number}", number=seat + 1)
             )
             colour, room = theme.WHITE if name else theme.GREY, cell.right - left - canvas.px(1)
             canvas.text(words, (left, cell.centery), size, colour, room, "midleft")
@@ -186,7 +198,7 @@ class Lobby:
             canvas.icon(figure, (x, spare.centery), 17)
 
     def _draw_field(self, canvas: Canvas, cell: Rect, row: int) -> None:
-        canvas.panel(cell, theme.PANEL, 255, 1.5)
+        canvas.panel(cell, theme.PANEL, 1.5)
         canvas.target(cell, partial(self._select, row))
         if row == self._row:
             canvas.outline(cell, theme.GOLD, 0.5)

@@ -1,226 +1,176 @@
-"""A match: the picture, the seats, the countdown, the call and the winner."""
+"""A match: the banner above, the people in the middle, and their cards beside or below them."""
 
 import math
-import random
 import re
-from dataclasses import dataclass
+from collections.abc import Sequence
 
-from pygame import Rect, Vector2
+from pygame import Rect
 
 from referee.judging.countdown import Countdown
-from referee.rules.game import do, listed
-from referee.rules.record import Round
-from referee.screen import theme
-from referee.screen.canvas import Canvas, Point
+from referee.language import _, capital, together
+from referee.rules.figures import Figure
+from referee.rules.story import match_points, ranking
+from referee.screen import clashes, theme
+from referee.screen.canvas import Canvas
+from referee.screen.cards import draw_cards, number_of, result_of
+from referee.screen.easing import part, pop
+from referee.screen.podium import draw_confetti, draw_podium
 from referee.screen.replay_scene import draw_replay
-from referee.screen.scoreboard import board_rect, draw_scoreboard, number_of
+from referee.screen.stage import People, draw_stage
+from referee.screen.wording import call_words, goal_words, won_words
 from referee.video.frames import Frame
-from referee.video.geometry import Box
-from referee.views import MatchView, Phase
+from referee.views import Marker, MatchView, Phase, ShownRound
 
-_POP = 0.15  # seconds that a figure's icon takes to grow
-_CONFETTI = 90
+_CARDS, _PILLAR, _FOOTER = 24, 31, 5  # units: a row of cards, a card at the side, the last line
+_STILL = 0.7  # seconds for which the picture of the throw stands; then come the players' faces
+_FRESH = 3.0  # seconds after its beat for which the people still stand as in that picture
+_OVER = Phase.WON, Phase.ASKING
 
 
 def draw_match(
     canvas: Canvas, view: MatchView, frame: Frame | None, now: float, bottom: int
 ) -> None:
+    """Below `bottom` is the room for the host's keys, and for the footer while they are gone."""
+    bottom, seconds = min(bottom, canvas.rect.height - canvas.px(_FOOTER)), max(now - view.since, 0)
     evidence = view.round.evidence if view.round else None
+    canvas.backdrop()
+    _footer(canvas, view, bottom)
     if view.phase is Phase.REPLAY and view.round and evidence:
         draw_replay(canvas, view, view.round.played, evidence, now, bottom)
         return
-    board, top = board_rect(canvas, len(view.standing.scores), bottom), canvas.top_band().bottom
-    clear = Rect(0, top, canvas.rect.width, board.top - top)
-    shown = evidence.still if view.phase is Phase.RESULT and evidence else frame
-    canvas.picture(shown.image if shown else None, clear, whole=view.places.layout != "auto")
-    if view.phase is Phase.WON:
-        _confetti(canvas, now - view.since)
+    stage, board, cells = _layout(canvas, view, frame, bottom)
+    hands, image = view.hands, frame.image if frame else None
+    if (
+        view.phase is Phase.RESULT
+        and evidence
+        and seconds < _STILL
+        and now < evidence.beat + _FRESH
+    ):
+        hands, image = evidence.hands, evidence.still.image
+    elif view.phase is Phase.RESULT:
+        hands = {}
+    people = _people(view, [Marker(h, view.agreed.get(p, 0), p) for p, h in hands.items()])
+    if view.phase in _OVER:
+        cheered = seconds if view.phase is Phase.WON and not view.notice else now + _FRESH
+        draw_stage(canvas, stage, image, people, now, lambda: draw_confetti(canvas, stage, cheered))
+        draw_podium(canvas, view, board, cheered)
     else:
-        _seats(canvas, view, clear, now)
-    _heading(canvas, view, now)
-    scores = view.game, view.standing, view.colours
-    canvas.cached(scores, board, lambda: draw_scoreboard(canvas, view, board))
-    if view.phase is not Phase.WON:
-        game, corner = view.game, (canvas.rect.centerx, top + canvas.px(2.2))
-        goal = "" if game.fixed_target else f" to {view.standing.target}"
-        number = view.number + (view.phase is not Phase.RESULT)
-        words = view.title or f"{game.title or game.name}{goal}, round {number}"
-        canvas.tag(
-            words,
-            corner,
-            2.8,
-            canvas.rect.width * 0.9,
-            colour=theme.GOLD if view.title else theme.GREY,
-        )
+        draw_stage(canvas, stage, image, people, now)
+        draw_cards(canvas, view, cells, now)
+    _banner(canvas, view, now, seconds)
 
 
-def _result(view: MatchView) -> Round | None:
-    return view.round.played if view.round and view.phase is Phase.RESULT else None
+def _layout(
+    canvas: Canvas, view: MatchView, frame: Frame | None, bottom: int
+) -> tuple[Rect, Rect, Sequence[Rect]]:
+    """The stage, the room for all the cards, and each card."""
+    count, top = len(view.standing.scores), canvas.top_band().bottom
+    room = Rect(0, top, canvas.rect.width, bottom - top).inflate(-canvas.px(2), 0)
+    if count == 2 and room.width > canvas.px(150) and view.phase not in _OVER:
+        cells = [Rect(room.topleft, (canvas.px(_PILLAR), room.height)) for _side in range(2)]
+        cells[1].right = room.right
+        cells = [cell.inflate(-canvas.px(1.4), -canvas.px(1.4)) for cell in cells]
+        return room.inflate(-2 * canvas.px(_PILLAR + 0.5), -canvas.px(1.4)), room, cells
+    columns, height = count, canvas.px(_CARDS + 4 * (view.game.name == "trinity"))
+    if canvas.portrait:
+        shape = frame.image.shape[0] / frame.image.shape[1] if frame else 1
+        columns = 1 if count == 3 else 2 if count <= 4 else math.ceil(count / 2)
+        least = canvas.px(_CARDS) * math.ceil(count / columns)
+        height = round(min(max(room.height - room.width * shape * 1.15, least), room.height * 0.6))
+    board = Rect(room.left, room.bottom - height, room.width, height)
+    stage = Rect(room.topleft, (room.width, room.height - height)).inflate(0, -canvas.px(1))
+    row = board.inflate(min(columns * canvas.px(62 if columns > 1 else 99) - board.width, 0), 0)
+    return stage, board, canvas.cells(row, count, columns, 1.6)
 
 
-def _heading(canvas: Canvas, view: MatchView, now: float) -> None:
-    standing = view.standing
+def _people(view: MatchView, markers: Sequence[Marker]) -> People:
+    standing, places, result = view.standing, view.places, result_of(view)
+    named = [*(standing.scores if view.phase in _OVER else standing.in_play)]
+    named = [*result.played.throws] if result and result.played.throws else named
+    leaders = [player for place, player in ranking(standing) if place == 1]
+    leads = len(leaders) == 1 and standing.scores[leaders[0]] > 0
+    seated = [player for player in standing.in_play if player in places.seats]
+    return People(
+        places,
+        {} if view.phase is Phase.STALLED else {p: number_of(view, p) for p in named},
+        markers,
+        standing.winners or leaders * leads,
+        whole=not places.heads.keys() >= set(seated) or bool(view.advice),
+        doubted=[fault.player for fault in result.played.faults] if result else (),
+    )
+
+
+def _footer(canvas: Canvas, view: MatchView, top: int) -> None:
+    game, number = view.game, view.number + (view.phase not in (Phase.RESULT, Phase.REPLAY, *_OVER))
+    about = view.title or _(game.title) or game.name, _("Round {number}", number=number)
+    words = "  ·  ".join(
+        filter(None, (canvas.brand.title, *about, goal_words(game, view.standing)))
+    )
+    at = canvas.rect.centerx, (top + canvas.rect.bottom) / 2
+    canvas.text(words, at, 3, theme.GOLD if view.title else theme.GREY)
+
+
+def _banner(canvas: Canvas, view: MatchView, now: float, seconds: float) -> None:
     if view.phase is Phase.COUNTDOWN and view.countdown:
         _chant(canvas, view.countdown, now)
-    elif result := _result(view):
-        call, _, more = result.words.partition("! ")
-        colour = theme.GOLD if result.status == "scored" else theme.BAD
-        canvas.heading(f"{call}!", more + " (corrected)" * result.corrected, colour)
+    elif result := result_of(view):
+        _call(canvas, view, result, seconds)
+    elif view.phase is Phase.ASKING:
+        line = _("Everyone, hold up scissors to save this throw")
+        rect = canvas.heading(_("Want a picture?"), line, theme.GOLD, lead=1)
+        canvas.icon(Figure.SCISSORS, rect.center, rect.height / canvas.unit)
     elif view.phase is Phase.WON:
-        verb = "advance" if len(standing.winners) > 1 else "win"
-        canvas.heading(f"{do(standing.winners, verb)}!", colour=theme.GOLD)
+        grown = 1 if view.notice else 0.6 + 0.4 * pop(part(seconds, 0, 0.35))
+        canvas.heading(won_words(view.standing), view.notice, theme.GOLD, grown=grown)
     elif view.phase is Phase.PAUSED:
-        canvas.heading("Paused", view.notice, theme.GOLD)
+        canvas.heading(_("Paused"), view.notice, theme.GOLD)
     elif view.notice:
         canvas.heading(view.notice, colour=theme.GOLD)
     elif view.phase is Phase.LISTENING:
-        canvas.heading("Throw when you like", "Pump together, throw, and hold it")
+        canvas.heading(_("Throw when you like"), _("Pump together, throw, and hold it"))
     else:
-        waiting = [p for p in standing.in_play if p in view.places.seats and p not in view.hands]
-        some = waiting and len(waiting) <= 3
-        line = f"Waiting for {listed(waiting)}" if some else f"Throw on “{view.game.chant[-1]}”"
-        title = "Show your hands" if waiting else "Get ready"
-        canvas.heading(*(_two_lines(view.advice) if view.advice else (title, line)))
+        canvas.heading(*_getting_ready(view))
 
 
-def _two_lines(advice: str) -> tuple[str, str]:
-    first, *rest = re.split(r"(?<=[.?]) ", advice[0].upper() + advice[1:], maxsplit=1)
-    return first.rstrip("."), "".join(rest)
+def _getting_ready(view: MatchView) -> tuple[str, str]:
+    if view.advice:
+        first, *rest = re.split(r"(?<=[.?]) ", capital(view.advice), maxsplit=1)
+        return first.rstrip("."), "".join(rest)
+    waiting = [p for p in view.standing.in_play if p in view.places.seats and p not in view.hands]
+    line = _("Throw on “{word}”", word=_(view.game.chant[-1]))
+    if waiting:
+        some = len(waiting) < len(view.places.seats) and len(waiting) <= 3
+        return _("Fists up!"), _("Waiting for {names}", names=together(waiting)) if some else line
+    return view.title or (_("Match point") if match_points(view.standing) else _("Get ready")), line
+
+
+def _call(canvas: Canvas, view: MatchView, shown: ShownRound, seconds: float) -> None:
+    (title, line), played = call_words(view.game, shown), shown.played
+    line = _("{news} (corrected)", news=line) if played.corrected else line
+    colour, clash = theme.GOLD if played.status == "scored" else theme.BAD, shown.story.clash
+    grown = 0.75 + 0.25 * pop(part(seconds, 0, 0.2))
+    rect = canvas.heading(title, line, colour, clashes.WIDTH * bool(clash), grown)
+    if clash:
+        with canvas.within(canvas.top_band()):
+            clashes.draw_clash(canvas, *clash, rect, seconds)
 
 
 def _chant(canvas: Canvas, countdown: Countdown, now: float) -> None:
     """The words in a row, and a ball that bounces from each to the next and lands on the beat."""
-    band, count = canvas.top_band(), len(countdown.chant)
-    progress = min(max(countdown.progress(now), 0), count)
-    thrown = progress >= count
-    canvas.panel(band, theme.GOLD if thrown else theme.NIGHT, 255 if thrown else 215)
-    if thrown:
-        canvas.text(f"{countdown.chant[-1].upper()}!", band.center, 16, theme.NIGHT)
+    band, chant = canvas.top_band(), [_(word).upper() for word in countdown.chant]
+    progress, count = max(countdown.progress(now), 0), len(chant)
+    if progress >= count:
+        canvas.panel(band.inflate(-canvas.px(2), -canvas.px(2)), theme.GOLD, 2.5)
+        size = 10 + 4 * pop(part(now, countdown.throw, 0.15))
+        canvas.text(_("{call}!", call=chant[-1]), band.center, size, theme.NIGHT)
         return
-    step, floor = band.width / (count + 0.3), band.bottom - canvas.px(11.5)
-    for n, word in enumerate(countdown.chant, 1):
+    step, floor = band.width / (count + 0.3), band.bottom - canvas.px(12)
+    for n, word in enumerate(chant, 1):
         current = n == int(progress)
         colour = theme.WHITE if current else theme.GOLD if n == count else theme.GREY
-        at = (n - 0.35) * step, band.bottom - canvas.px(5.5)
-        canvas.text(word.upper(), at, 9 if current else 6, colour, step * 0.88)
-    height = (floor - canvas.px(2.2)) * math.sin(math.pi * (progress % 1))
+        size = 6 + 2.6 * pop(part(progress, n, 0.3)) * current
+        canvas.text(
+            word, ((n - 0.35) * step, band.bottom - canvas.px(5.5)), size, colour, step * 0.94
+        )
+    height = (floor - canvas.px(2.4)) * math.sin(math.pi * (progress % 1))
     canvas.disc(((progress - 0.35) * step, floor - height), 2.2, theme.GOLD)
-
-
-def _seats(canvas: Canvas, view: MatchView, clear: Rect, now: float) -> None:
-    result, evidence = _result(view), view.round and view.round.evidence
-    hands = evidence.hands if result and evidence else view.hands
-    for player in result.throws if result else view.standing.in_play:
-        number, hand = number_of(view, player), hands.get(player)
-        if player not in view.places.seats:
-            _computer(canvas, view, player, clear)
-            continue
-        seat = canvas.place_box(view.places.seats[player])
-        if view.places.layout == "grid":
-            canvas.outline(seat, theme.player_colour(number), 0.25, 0.1)
-        if player in view.places.heads:
-            _head(canvas, view.places.heads[player], number)
-        place = canvas.skeleton(hand, theme.player_colour(number)) if hand else None
-        spot = _spot(canvas, view, seat, place, clear)
-        label = canvas.tag(player, spot.name, spot.lettering, spot.room, number)
-        if view.phase in (Phase.READY, Phase.LISTENING) and hand:
-            above = label.centerx, label.top - canvas.px(spot.lettering * 0.8)
-            canvas.tick(above, spot.lettering * 1.3)
-        if result:
-            _throw(canvas, view, result, player, spot, now)
-
-
-def _head(canvas: Canvas, face: Box, number: int) -> None:
-    """A frame round the face and never over it, which tells a player from an onlooker."""
-    frame = canvas.place_box(face.grown(0.3 * face.width))
-    frame.y -= round(0.1 * frame.height)  # the detector's box leaves out the hair
-    size = frame.width / canvas.unit
-    canvas.outline(frame, theme.player_colour(number), 0.6, size / 3)
-    canvas.badge(number, frame.midleft, min(max(size / 4, 3), 6))
-
-
-@dataclass(frozen=True)
-class _Spot:
-    """Where one seat's name and figure go, and how large they may be."""
-
-    name: Point
-    figure: Point
-    room: float  # pixels
-    lettering: float  # units
-    icon: float  # units
-
-
-def _spot(canvas: Canvas, view: MatchView, seat: Rect, hand: Rect | None, clear: Rect) -> _Spot:
-    share = canvas.area.width / len(view.places.seats)
-    room = 0.88 * min(
-        seat.width if view.places.layout == "grid" else max(share, canvas.px(18)), canvas.px(60)
-    )
-    size = max(min(4.2, room / canvas.unit / 6), 2.2)
-    icon = min(20, 0.85 * room / canvas.unit, 0.4 * seat.height / canvas.unit)
-    highest = max(seat.top, clear.top + canvas.px(4.5)) + canvas.px(icon / 2 + 0.5)
-    lowest = min(seat.bottom, clear.bottom) - canvas.px(size)
-    if view.places.layout == "grid":
-        corner = seat.left + canvas.px(icon / 2 + size), highest
-        return _Spot((seat.centerx, lowest), corner, room, size, icon)
-    if view.places.layout == "circle":
-        area, icon, size = canvas.area, min(icon, 11), min(size, 3)
-        outward = (Vector2(seat.center) - area.center).normalize()
-        x = area.centerx + outward.x * area.width * 0.42
-        y = (
-            area.centery
-            + outward.y * (area.height / 2 - canvas.px(icon * 1.2))
-            - canvas.px(size / 3)
-        )
-        return _Spot((x, y + canvas.px(icon / 2 + size * 2.1)), (x, y), room, size, icon)
-    x, top = (hand.centerx, hand.top) if hand else seat.center
-    y = max(top - canvas.px(icon / 2 + size * 1.6), highest)
-    return _Spot((seat.centerx, lowest), (x, y), room, size, icon)
-
-
-def _throw(
-    canvas: Canvas, view: MatchView, result: Round, player: str, spot: _Spot, now: float
-) -> None:
-    figure = result.throws[player]
-    fault = next((fault.kind for fault in result.faults if fault.player == player), None)
-    if figure:
-        grown = min(1, 0.6 + 0.2 * int(2 * max(now - view.since, 0) / _POP + 1))
-        canvas.icon(figure, spot.figure, spot.icon * grown)
-    else:
-        canvas.disc(spot.figure, spot.icon / 2, theme.BAD)
-        canvas.text("?", spot.figure, spot.icon * 0.7, theme.NIGHT)
-    points = view.standing.round_points.get(player)
-    words = fault or (figure.label if figure else "")
-    words += "" if points is None else f" {points:+d}" if points else " 0"
-    below = spot.figure[0], spot.figure[1] + canvas.px(spot.icon / 2 + spot.lettering * 0.6)
-    colour = theme.BAD if fault else theme.WHITE
-    canvas.tag(words.capitalize(), below, spot.lettering, spot.room, colour=colour)
-
-
-def _computer(canvas: Canvas, view: MatchView, player: str, clear: Rect) -> None:
-    """Its figure lies face down from before the countdown until the call."""
-    card = Rect(0, 0, canvas.px(24), canvas.px(29))
-    card.topright = clear.right - canvas.px(2), clear.top + canvas.px(5)
-    canvas.panel(card, alpha=235, round_=2)
-    canvas.outline(card, theme.player_colour(number_of(view, player)), 0.4, 2)
-    canvas.text(player, (card.centerx, card.top + canvas.px(3.2)), 3.8, room=card.width)
-    figure = result.throws.get(player) if (result := _result(view)) else None
-    locked = view.phase in (Phase.COUNTDOWN, Phase.LISTENING)
-    if figure:
-        canvas.icon(figure, card.center, 16)
-    else:
-        colour, (x, y) = theme.GOLD if locked else theme.GREY, card.center
-        canvas.disc((x + (0 if locked else canvas.px(3)), y - canvas.px(2.5)), 4, colour, 1)
-        canvas.panel(
-            Rect(x - canvas.px(5.5), y - canvas.px(2), canvas.px(11), canvas.px(9)), colour, 255, 1
-        )
-    words = figure.label.capitalize() if figure else "Locked in" if locked else "Thinking"
-    canvas.text(words, (card.centerx, card.bottom - canvas.px(3.4)), 3.8, theme.GOLD, card.width)
-
-
-def _confetti(canvas: Canvas, seconds: float) -> None:
-    rng = random.Random(0)
-    for n in range(_CONFETTI):
-        x, y, speed = rng.random(), rng.random(), rng.uniform(0.15, 0.35)
-        x += 0.015 * math.sin(3 * seconds + n)
-        at = x * canvas.rect.width, (y + speed * seconds) % 1 * canvas.rect.height
-        canvas.badge(n % len(theme.PLAYERS), at, 2 + n % 3)

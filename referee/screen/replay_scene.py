@@ -4,10 +4,12 @@ from collections.abc import Callable
 
 from pygame import Rect
 
+from referee.language import _, shown_name
 from referee.rules.record import Round
 from referee.screen import theme
 from referee.screen.canvas import Canvas
-from referee.screen.scoreboard import number_of
+from referee.screen.cards import number_of
+from referee.screen.wording import FAULTS
 from referee.views import Evidence, MatchView
 
 SLOWDOWN = 3
@@ -15,7 +17,7 @@ SLOWDOWN = 3
 
 def timing_of(played: Round, player: str) -> str:
     """When a throw landed, and what was wrong with it."""
-    fault = next((fault.kind.value for fault in played.faults if fault.player == player), "")
+    fault = next((_(FAULTS[fault.kind]) for fault in played.faults if fault.player == player), "")
     offset = f"{played.offsets[player] * 1000:+.0f} ms" if player in played.offsets else ""
     return ", ".join(filter(None, (offset, fault)))
 
@@ -33,16 +35,19 @@ def draw_replay(
     row = canvas.px(min(6, 30 / len(played.throws)))
     panel = Rect(0, 0, canvas.rect.width, row * len(played.throws) + canvas.px(7))
     panel.bottom = bottom
-    canvas.picture(frame.image, Rect(0, top, panel.width, panel.top - top), whole=True)
-    fouls = [f"{f.player} {timing_of(played, f.player)}" for f in played.faults if f.kind.is_foul]
-    canvas.heading("Replay", "; ".join(fouls), theme.GOLD)
-    canvas.panel(panel, alpha=255)
+    canvas.picture(frame.image, Rect(0, top, panel.width, panel.top - top))
+    fouls = [
+        f"{shown_name(f.player)} {timing_of(played, f.player)}"
+        for f in played.faults
+        if f.kind.is_foul
+    ]
+    canvas.heading(_("Replay"), "; ".join(fouls), theme.GOLD)
     lanes = Rect(panel.width * 0.4, panel.top, panel.width * 0.55, panel.height - canvas.px(2))
     draw_timeline(canvas, view, played, evidence, frame.time, lanes)
     for n, player in enumerate(played.throws):
         at = lanes.left - canvas.px(4), lanes.top + canvas.px(5) + (n + 0.5) * row
         colour = theme.BAD if any(f.player == player for f in played.faults) else theme.WHITE
-        words = f"{player} {timing_of(played, player) or 'early'}"
+        words = f"{shown_name(player)} " + (timing_of(played, player) or _("early"))
         canvas.text(words, at, row / canvas.unit * 0.75, colour, at[0] - canvas.px(2), "midright")
 
 
@@ -67,7 +72,7 @@ def draw_timeline(
         canvas.line(
             (rect.left, top + (n + 0.5) * row), (rect.right, top + (n + 0.5) * row), theme.PANEL
         )
-    marks = (evidence.beat, "beat", theme.WHITE), (evidence.deadline, "deadline", theme.BAD)
+    marks = (evidence.beat, _("beat"), theme.WHITE), (evidence.deadline, _("deadline"), theme.BAD)
     for time, words, colour in marks:
         canvas.line((x(time), top), (x(time), rect.bottom), colour, 0.3)
         canvas.text(

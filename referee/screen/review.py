@@ -6,6 +6,7 @@ import pygame
 
 from referee import commands
 from referee.commands import RoundKey
+from referee.language import _
 from referee.rules.figures import Figure
 from referee.screen.canvas import Canvas
 from referee.screen.dialogs import Desk
@@ -33,30 +34,36 @@ class ReviewScreen:
 
     def controls(self, view: MatchView) -> list[Control]:
         send, shown, evidence = self._desk.send, view.round, _footage(view)
-        undo = Control(Key.UNDO, "undo", partial(send, commands.Undo(shown.key)) if shown else None)
-        go_on = Control(Key.GO_ON, "go on", partial(send, commands.GoOn()))
+        undo = Control(
+            Key.UNDO, _("undo"), partial(send, commands.Undo(shown.key)) if shown else None
+        )
+        go_on = Control(Key.GO_ON, _("go on"), partial(send, commands.GoOn()))
         back = Control(
-            Key.BACK, "back", self._clear if self._player or self._picks else go_on.action
+            Key.BACK, _("back"), self._clear if self._player or self._picks else go_on.action
         )
         if view.phase is Phase.TYPING or not shown:
             return [undo, go_on, back]
         return [
             Control(
-                Key.PAUSE, "pause" if self._playing else "play", self._toggle if evidence else None
+                Key.PAUSE,
+                _("pause") if self._playing else _("play"),
+                self._toggle if evidence else None,
             ),
             Control(
                 Key.REPLAY,
                 "",
                 partial(self._seek, evidence.footage[0].time, True) if evidence else None,
             ),
-            Control(Key.LEFT, "step back", partial(self._step, evidence, -1) if evidence else None),
-            Control(Key.RIGHT, "step", partial(self._step, evidence, 1) if evidence else None),
+            Control(
+                Key.LEFT, _("step back"), partial(self._step, evidence, -1) if evidence else None
+            ),
+            Control(Key.RIGHT, _("step"), partial(self._step, evidence, 1) if evidence else None),
             Control(
                 Key.UP,
-                "earlier",
+                _("earlier"),
                 partial(self.open, shown.earlier) if shown.earlier else None,
             ),
-            Control(Key.DOWN, "later", partial(self.open, shown.later) if shown.later else None),
+            Control(Key.DOWN, _("later"), partial(self.open, shown.later) if shown.later else None),
             undo,
             go_on,
             back,

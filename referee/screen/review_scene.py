@@ -6,11 +6,13 @@ from functools import partial
 
 from pygame import Rect
 
+from referee.language import _, shown_name
 from referee.rules.figures import Figure
 from referee.screen import theme
 from referee.screen.canvas import Canvas
+from referee.screen.cards import number_of
 from referee.screen.replay_scene import draw_timeline, timing_of
-from referee.screen.scoreboard import number_of
+from referee.screen.wording import call_words, figure_name
 from referee.video.arrays import Image
 from referee.video.frames import Frame
 from referee.video.geometry import Box
@@ -39,7 +41,7 @@ def players_in(view: MatchView) -> list[str]:
 def draw_review(
     canvas: Canvas, view: MatchView, live: Frame | None, bottom: int, selection: Selection
 ) -> None:
-    canvas.picture(None, canvas.rect)
+    canvas.backdrop()
     head = Rect(0, 0, canvas.rect.width, canvas.px(13))
     foot = Rect(0, bottom - canvas.px(12), head.width, canvas.px(12))
     left = Rect(0, head.bottom, head.width, foot.top - head.bottom)
@@ -60,12 +62,21 @@ def draw_review(
 
 def _heading(canvas: Canvas, view: MatchView, rect: Rect) -> None:
     shown, standing = view.round, view.standing
-    title = f"Type in round {view.number + 1}"
-    line = f"Round {shown.number}: {shown.played.words}" if shown else ""
+    title = _("Type in round {number}", number=view.number + 1)
+    line = ""
+    if shown:
+        line = (
+            _("Round {number}", number=shown.number) + ": " + " ".join(call_words(view.game, shown))
+        )
     if shown and view.phase is Phase.REVIEW:
-        title, standing = line + " (corrected)" * shown.played.corrected, shown.played.standing
-        scores = ", ".join(f"{player} {score}" for player, score in standing.scores.items())
-        line = f"Then: {scores}" * (view.game.name != "sudden-death")
+        title, standing = (
+            _("{news} (corrected)", news=line) if shown.played.corrected else line,
+            shown.played.standing,
+        )
+        scores = ", ".join(
+            f"{shown_name(player)} {score}" for player, score in standing.scores.items()
+        )
+        line = _("Then: {scores}", scores=scores) * (view.game.name != "sudden-death")
     canvas.text(
         title, (rect.centerx, canvas.px(4.5 if view.notice or line else 6.5)), 5.6, theme.GOLD
     )
@@ -80,10 +91,10 @@ def _replay(
     shown = view.round
     if not (shown and shown.evidence and selection.frame is not None):
         if live and view.phase is Phase.TYPING:
-            canvas.picture(live.image, rect, whole=True, fill=False)
+            canvas.picture(live.image, rect)
         else:
             canvas.text(
-                "No pictures are kept of this round", rect.center, 4, theme.GREY, rect.width
+                _("No pictures are kept of this round"), rect.center, 4, theme.GREY, rect.width
             )
         return None
     evidence, lanes = shown.evidence, rect.inflate(-canvas.px(8), 0)
@@ -93,13 +104,16 @@ def _replay(
         rect.height - lanes.height - canvas.px(1),
     )
     frame = evidence.footage[selection.frame]
-    canvas.picture(frame.image, rect, whole=True, fill=False)
+    canvas.picture(frame.image, rect)
     for player, hand in evidence.hands.items():
         place = canvas.place_box(_close_up(hand.box, hand.palm)).clip(canvas.area)
         canvas.outline(place, theme.player_colour(number_of(view, player)), 0.3, 1)
         canvas.target(place, partial(selection.select, player))
     when = f"{(frame.time - evidence.beat) * 1000:+.0f} ms"
-    words = f"Frame {selection.frame + 1} of {len(evidence.footage)}: {when}"
+    words = (
+        _("Frame {number} of {count}", number=selection.frame + 1, count=len(evidence.footage))
+        + f": {when}"
+    )
     at = canvas.area.centerx, canvas.area.bottom - canvas.px(2.5)
     canvas.tag(words, at, 2.8, rect.width, colour=theme.GOLD)
     moment_at = draw_timeline(canvas, view, shown.played, evidence, frame.time, lanes)
@@ -126,7 +140,7 @@ def _card(
         number_of(view, player),
         shown and any(f.player == player for f in shown.played.faults),
     )
-    canvas.panel(card, theme.CHOSEN if player == selection.player else theme.PANEL, 255, 1.5)
+    canvas.panel(card, theme.CHOSEN if player == selection.player else theme.PANEL, 1.5)
     if canvas.target(card, partial(selection.select, player)) or player == selection.player:
         canvas.outline(card, theme.GOLD, 0.5)
     zoom = words = card.inflate(-canvas.px(1.6), -canvas.px(1.6))
@@ -152,9 +166,9 @@ def _card(
         canvas.text("?", zoom.center, zoom.height / canvas.unit * 0.5, theme.GREY)
     name, call, timing = canvas.cells(words, 3, 1, 0.1)
     size = min(5, name.height / canvas.unit * 0.8, words.width / canvas.unit / 5)
-    label = f"{n + 1} {player}" if shown and not selection.player else player
+    label = f"{n + 1} " * bool(shown and not selection.player) + shown_name(player)
     canvas.tag(label, name.center, size * 0.8, name.width, number)
-    canvas.text(figure.label.capitalize() if figure else "", call.center, size, room=call.width)
+    canvas.text(figure_name(figure) if figure else "", call.center, size, room=call.width)
     colour = theme.BAD if faulty else theme.GREY
     canvas.text(
         timing_of(shown.played, player) if shown else "",
@@ -167,15 +181,17 @@ def _card(
 
 def _figures(canvas: Canvas, view: MatchView, rect: Rect, selection: Selection) -> None:
     if not selection.player:
-        words = "Misread, or wrongly accused? Click the player, or press their number"
+        words = _("Misread, or wrongly accused? Click the player, or press their number")
         canvas.text(words * bool(players_in(view)), rect.center, 4)
         return
     figures = view.game.figures
     question, *cells = canvas.cells(rect, len(figures) + 1, len(figures) + 1, 1.4)
-    canvas.paragraph(f"What did {selection.player} throw?", question, 4, theme.GOLD)
+    canvas.paragraph(
+        _("What did {name} throw?", name=shown_name(selection.player)), question, 4, theme.GOLD
+    )
     for n, (figure, cell) in enumerate(zip(figures, cells, strict=True), 1):
         side = min(cell.height * 0.8, cell.width * 0.35)
         canvas.button("", cell, partial(selection.pick, figure))
         canvas.icon(figure, (cell.left + side * 0.65, cell.centery), side / canvas.unit)
         at = cell.left + side * 1.3, cell.centery
-        canvas.text(f"{n} {figure.label}", at, 4, room=cell.width - side * 1.4, anchor="midleft")
+        canvas.text(f"{n} {_(figure.label)}", at, 4, room=cell.width - side * 1.4, anchor="midleft")

@@ -3,6 +3,7 @@
 import numpy as np
 import pygame
 
+from referee.language import _
 from referee.screen.canvas import Canvas
 from referee.screen.hand_scenes import draw_guide, draw_mirror
 from referee.screen.kiosk_scene import draw_kiosk
@@ -24,13 +25,17 @@ def draw(canvas: Canvas, view: View | None, frame: Frame | None, now: float, bot
         case GuideView():
             draw_guide(canvas, view, frame, bottom)
         case _:
-            canvas.picture(frame.image if frame else None, canvas.rect)
-            canvas.heading("Starting")
+            canvas.backdrop()
+            canvas.text(_("Starting"), canvas.rect.center, 10)
 
 
-def rendered(view: View | None, frame: Frame, size: tuple[int, int]) -> Image:
-    """The view as a picture. It needs no display."""
-    surface = pygame.Surface(size, depth=32)
-    draw(Canvas(surface), view, frame, frame.time, size[1])
-    pixels = np.frombuffer(pygame.image.tobytes(surface, "RGB"), np.uint8)
-    return np.ascontiguousarray(pixels.reshape(size[1], size[0], 3)[..., ::-1])
+def off_screen(size: tuple[int, int]) -> Canvas:
+    return Canvas(pygame.Surface(size, depth=32))
+
+
+def rendered(view: View | None, frame: Frame, canvas: Canvas) -> Image:
+    """The view as a picture. Things glide from where they last were on this canvas."""
+    width, height = canvas.rect.size
+    draw(canvas, view, frame, frame.time, height)
+    pixels = np.frombuffer(pygame.image.tobytes(canvas.surface, "RGB"), np.uint8)
+    return np.ascontiguousarray(pixels.reshape(height, width, 3)[..., ::-1])

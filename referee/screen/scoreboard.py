@@ -1,110 +1,120 @@
-"""One card for each player, showing what their game keeps track of."""
+"""A player's score, as their game keeps it."""
 
 import math
 
 from pygame import Rect
 
-from referee.rules.figures import FIVE
+from referee.language import _
+from referee.rules.figures import Figure
+from referee.rules.game import Game, Standing
 from referee.rules.trinity import TRACK_END
-from referee.screen import theme
+from referee.screen import icons, theme
 from referee.screen.canvas import Canvas
-from referee.views import MatchView
+from referee.screen.theme import Colour
 
-_MOST_PIPS = 7
-
-
-def number_of(view: MatchView, player: str) -> int:
-    """What picks the player's colour and shape."""
-    return view.colours.get(player, list(view.standing.scores).index(player))
+_MOST_SLOTS = 8
 
 
-def _columns(canvas: Canvas, count: int) -> int:
-    most = max(
-        2, int(canvas.rect.width / canvas.px((45 if count <= 4 else 30) if canvas.portrait else 16))
-    )
-    return math.ceil(count / math.ceil(count / most))
-
-
-def board_rect(canvas: Canvas, count: int, bottom: int) -> Rect:
-    height = canvas.px(19) * math.ceil(count / _columns(canvas, count))
-    width = min(canvas.rect.width, _columns(canvas, count) * canvas.px(62))
-    return Rect((canvas.rect.width - width) / 2, bottom - height, width, height)
-
-
-def draw_scoreboard(canvas: Canvas, view: MatchView, rect: Rect) -> None:
-    standing, count = view.standing, len(view.standing.scores)
-    cards = canvas.cells(rect, count, _columns(canvas, count))
-    boards = {"trinity": _track, "sudden-death": _fate, "ahyoheek": _stacks}
-    for player, card in zip(standing.scores, cards, strict=True):
-        number, won = number_of(view, player), player in standing.winners
-        active = player in (*standing.in_play, *standing.advanced)
-        canvas.panel(card, alpha=235, round_=1.5)
-        edge = theme.GOLD if won else theme.player_colour(number) if active else theme.PANEL
-        canvas.outline(card, edge, 0.9 if won else 0.4)
-        size = min(4.6, card.width / canvas.unit / 7)
-        y, left = card.y + canvas.px(3.8), card.x + canvas.px(1.2)
-        canvas.badge(number, (left + canvas.px(size / 2), y), size)
-        left += canvas.px(size + 0.6)
-        name = player if active or won or view.game.name == "sudden-death" else f"{player} (out)"
-        room = card.right - left - canvas.px(1)
-        canvas.text(name, (left, y), size, theme.WHITE if active else theme.GREY, room, "midleft")
-        body = Rect(card.x, card.y + canvas.px(7), card.width, card.height - canvas.px(7.8))
-        boards.get(view.game.name, _points)(canvas, view, player, body.inflate(-canvas.px(2), 0))
-
-
-def _points(canvas: Canvas, view: MatchView, player: str, rect: Rect) -> None:
-    score, target = view.standing.scores[player], view.standing.target
-    if target > _MOST_PIPS or score < 0:
-        canvas.text(f"{score} of {target}", rect.center, 8, room=rect.width)
-        return
-    colour = theme.player_colour(number_of(view, player))
-    step = min(canvas.px(9), rect.width / target)
-    for n in range(target):
-        centre = rect.centerx + (n - (target - 1) / 2) * step, rect.centery
-        canvas.disc(centre, 0.4 * step / canvas.unit, colour, 0 if n < score else 0.4)
-
-
-def _track(canvas: Canvas, view: MatchView, player: str, rect: Rect) -> None:
-    side = min(rect.height, rect.width / 5)
-    slot, declared = (rect.right - side / 2, rect.centery), view.standing.declared.get(player)
-    if declared:
-        canvas.icon(declared, slot, side / canvas.unit)
+def draw_score(
+    canvas: Canvas, game: Game, standing: Standing, player: str, colour: Colour, rect: Rect
+) -> None:
+    score, target = standing.scores[player], standing.target
+    if game.name == "trinity":
+        _track(canvas, score, standing.declared.get(player), colour, rect)
+    elif game.name == "sudden-death":
+        _fate(canvas, standing, player, rect)
+    elif game.name == "ahyoheek":
+        _stacks(canvas, dict(standing.victory_points.get(player, {})), target, rect)
+    elif target > _MOST_SLOTS or not 0 <= score <= target:
+        canvas.text(f"{score} / {target}", rect.center, _fitting(canvas, rect), room=rect.width)
     else:
-        canvas.disc(slot, 0.45 * side / canvas.unit, theme.PANEL)
-        canvas.text("?", slot, 0.55 * side / canvas.unit, theme.GREY)
-    step = (rect.width - side - canvas.px(1)) / (2 * TRACK_END + 1)
-    size, colour = step / canvas.unit, theme.player_colour(number_of(view, player))
-    for n, score in enumerate(range(-TRACK_END, TRACK_END + 1)):
-        at, here = (rect.x + (n + 0.5) * step, rect.centery), score == view.standing.scores[player]
-        if here:
-            canvas.disc(at, size * 0.62, colour)
-        canvas.text(
-            str(score), at, size * (0.8 if here else 0.5), theme.NIGHT if here else theme.GREY
+        for n, slot in enumerate(_slots(canvas, rect, target)):
+            canvas.sprite(icons.star(slot.width, colour if n < score else theme.NIGHT), slot.center)
+
+
+def _fitting(canvas: Canvas, rect: Rect) -> float:
+    return min(rect.height * 0.75, rect.width / 3.2) / canvas.unit
+
+
+def _slots(canvas: Canvas, rect: Rect, count: int) -> list[Rect]:
+    """Squares, as large as they can be."""
+
+    def side(columns: int) -> float:
+        return min(rect.width / columns, rect.height / math.ceil(count / columns), canvas.px(15))
+
+    columns = max(range(count, 0, -1), key=side)
+    grid = Rect(0, 0, side(columns) * columns, side(columns) * math.ceil(count / columns))
+    grid.center = rect.center
+    return list(canvas.cells(grid, count, columns, 0.3))
+
+
+def _stacks(canvas: Canvas, stacks: dict[Figure, int], target: int, rect: Rect) -> None:
+    """The tallest fills a slot for each point that wins. The others are small, under it."""
+    ranked = sorted(stacks, key=lambda each: -stacks[each])
+    figure, others = next(iter(ranked), None), ranked[1:]
+    count, below = stacks[figure] if figure else 0, rect.copy()
+    if others:
+        below.height = min(rect.height // 3, canvas.px(6))
+        rect, below.bottom = (
+            Rect(rect.topleft, (rect.width, rect.height - below.height)),
+            rect.bottom,
         )
+    if max(target, count) > _MOST_SLOTS:
+        _counted(canvas, figure, f"{count}/{target}", rect)
+    else:
+        for n, slot in enumerate(_slots(canvas, rect, max(target, count))):
+            if figure and n < count:
+                canvas.icon(figure, slot.center, slot.width / canvas.unit)
+            else:
+                canvas.disc(slot.center, slot.width / canvas.unit / 2.1, theme.NIGHT)
+    below.width = min(below.width, 2 * below.height * len(others))
+    below.centerx = rect.centerx
+    for other, cell in zip(
+        others, canvas.cells(below, max(len(others), 1), max(len(others), 1), 0), strict=False
+    ):
+        _counted(canvas, other, str(stacks[other]), cell)
 
 
-def _fate(canvas: Canvas, view: MatchView, player: str, rect: Rect) -> None:
+def _counted(canvas: Canvas, figure: Figure | None, words: str, rect: Rect) -> None:
+    side = min(rect.height, rect.width * (0.6 if len(words) == 1 else 0.42))
+    if figure:
+        canvas.icon(figure, (rect.left + side / 2, rect.centery), side / canvas.unit)
+    left = rect.left + side * bool(figure)
+    at, room = ((left + rect.right) / 2, rect.centery), rect.right - left
+    canvas.text(words, at, 0.75 * side / canvas.unit, room=room)
+
+
+def _track(canvas: Canvas, score: int, declared: Figure | None, colour: Colour, rect: Rect) -> None:
+    """From a cross to a crown; and under it, the figure that the Declaration has given them."""
+    row, bonus = canvas.cells(rect, 2, 1, 0)
+    step = row.width / (2 * TRACK_END + 1.4)
+    size = min(step, row.height * 0.75)
+    ends = [(row.centerx + side * TRACK_END * step, row.centery) for side in (-1, 1)]
+    canvas.line(ends[0], ends[1], theme.NIGHT, 1.4)
+    for points in range(1 - TRACK_END, TRACK_END):
+        at = row.centerx + points * step, row.centery
+        canvas.disc(at, size / canvas.unit * (0.22 if points else 0.32), theme.DIM)
+    canvas.sprite(icons.cross(round(size * 0.9)), ends[0])
+    canvas.sprite(icons.crown(round(size * 1.1)), ends[1])
+    at = row.centerx + max(min(score, TRACK_END), -TRACK_END) * step, row.centery
+    canvas.disc(at, size / canvas.unit * 0.68, colour)
+    canvas.text(str(score).replace("-", "−"), at, size / canvas.unit * 0.95, theme.NIGHT)
+    side = min(bonus.height * 1.05, bonus.width / 3)
+    at = bonus.right - side * 0.6, bonus.centery
+    if declared:
+        canvas.icon(declared, at, side / canvas.unit)
+    else:
+        canvas.disc(at, 0.42 * side / canvas.unit, theme.NIGHT)
+        canvas.text("?", at, 0.55 * side / canvas.unit, theme.GREY)
+    ink, room = theme.WHITE if declared else theme.GREY, bonus.width - side * 1.3
+    before = at[0] - side * 0.65, bonus.centery
+    canvas.text(_("Bonus figure"), before, 0.48 * side / canvas.unit, ink, room, "midright")
+
+
+def _fate(canvas: Canvas, standing: Standing, player: str, rect: Rect) -> None:
     fate, colour = (
-        ("Playing", theme.WHITE) if player in view.standing.in_play else ("Out", theme.BAD)
+        (_("Playing"), theme.GREY) if player in standing.in_play else (_("Out"), theme.BAD)
     )
-    if player in view.standing.advanced:
-        fate, colour = "Advances", theme.GOOD
-    canvas.text(fate, rect.center, 7, colour, rect.width)
-
-
-def _stacks(canvas: Canvas, view: MatchView, player: str, rect: Rect) -> None:
-    standing, step = view.standing, rect.width / len(FIVE)
-    size = min(5.4, step / canvas.unit * 0.96)
-    for n, figure in enumerate(FIVE):
-        count, x = standing.victory_points.get(player, {}).get(figure, 0), rect.x + (n + 0.5) * step
-        tallest = count and count == standing.scores[player]
-        column = Rect(x - step * 0.46, rect.y, step * 0.92, rect.height - canvas.px(size + 0.2))
-        canvas.panel(column, theme.PANEL, 255)
-        filled = round(column.height * min(count / standing.target, 1))
-        stack = Rect(column.x, column.bottom - filled, column.width, filled)
-        canvas.panel(stack, theme.FIGURES[figure], 255)
-        canvas.icon(figure, (x, rect.bottom - canvas.px(size / 2)), size)
-        if count:
-            canvas.text(
-                str(count), column.center, 4.4, theme.GOLD if tallest else theme.WHITE, step
-            )
+    if player in standing.advanced:
+        fate, colour = _("Advances"), theme.GOOD
+    canvas.text(fate, rect.center, min(_fitting(canvas, rect), 7), colour, rect.width)

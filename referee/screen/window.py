@@ -6,24 +6,29 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import pygame
 
+from referee import commands
 from referee.channel import Closed, ViewChannel
 from referee.errors import InputError, RefereeError
+from referee.language import _
 from referee.rules.figures import Figure
 from referee.screen.canvas import Canvas
 from referee.screen.host import Host
 from referee.screen.icons import icon
-from referee.screen.keys import Control, Key, KeyRepeats, is_quit_chord
+from referee.screen.keys import Control, Key, KeyRepeats, is_chord
+from referee.screen.preferences import Preferences, PreferencesScreen
 from referee.screen.scenes import draw
-from referee.screen.sound import Sound
+from referee.screen.sound.player import Sound
+from referee.screen.theme import Brand
 from referee.video.buffer import FrameBuffer
 from referee.views import KioskState, KioskView, MatchView, Phase
 
 # Frames a second: a little above a camera's; less when idle or unseen.
-_LIVELY, _IDLE, _UNSEEN = 33, 12, 5
+_LIVELY, _IDLE, _UNSEEN = 33, 15, 5
 _GLANCE = 6  # milliseconds
 _SMALLEST = (320, 240)
 
@@ -55,7 +60,10 @@ class Window:
         """Where there is no display it draws off screen, as `headless` does."""
         self.headless = display.headless or not display_sizes()
         self._display, self._fullscreen = display, display.fullscreen
-        self.on_drawn: Callable[[object], None] = lambda _: None
+        self.on_drawn: Callable[[object], None] = lambda view: None
+        self.brand = Brand()
+        self.preferences: Preferences | None = None  # what the host may change in a kiosk
+        self._settings: PreferencesScreen | None = None
         if not self.headless and display.number >= (count := pygame.display.get_num_displays()):
             raise InputError(f"There is no display {display.number}. Choose from 0 to {count - 1}.")
         self._repeats = KeyRepeats()
@@ -111,6 +119,7 @@ class Window:
     def _rest(self, channel: ViewChannel, buffer: FrameBuffer, drawn: object, began: int) -> None:
         """Until the next frame is due, or a call has come. The beat sounds on time meanwhile."""
         idle = isinstance(drawn, KioskView) and drawn.state is KioskState.ATTRACT
+        idle = idle and not self._settings
         due = began + 1000 // (_UNSEEN if self.headless else _IDLE if idle else _LIVELY)
         while (left := due - pygame.time.get_ticks()) > 0:
             pygame.time.wait(left if idle else min(left, _GLANCE))
@@ -146,12 +155,13 @@ class Window:
             surface = pygame.display.set_mode(size, pygame.RESIZABLE)
         if surface is not self._drawing.surface or surface.get_size() != self._drawing.rect.size:
             self._drawing = Canvas(surface)
+        self._drawing.brand = self.brand
         return self._drawing
 
     def _own_controls(self) -> list[Control]:
         return [
-            Control(Key.MUTE, "unmute" if self.sound.muted else "mute", self._mute),
-            Control(Key.FULLSCREEN, "fullscreen", self._toggle_fullscreen),
+            Control(Key.MUTE, _("unmute") if self.sound.muted else _("mute"), self._mute),
+            Control(Key.FULLSCREEN, _("fullscreen"), self._toggle_fullscreen),
         ]
 
     def _mute(self) -> None:
@@ -163,21 +173,33 @@ class Window:
 
     def _take_keys(self, channel: ViewChannel, host: Host | None) -> None:
         for event in () if self.headless else self._repeats.add(pygame.event.get()):
-            pressed = event.type == pygame.KEYDOWN
-            if (pressed and is_quit_chord(event)) or (host and event.type == pygame.QUIT):
+            if is_chord(event, pygame.K_q) or (host and event.type == pygame.QUIT):
                 channel.closing.set()
             elif host:
                 if event.type == pygame.MOUSEMOTION:
                     pygame.mouse.set_visible(True)
                 host.handle(event, self._drawing)
-            elif pressed and event.key in Key.MUTE.codes:
+            elif self._settings:
+                self._settings.handle(event, self._drawing)
+            elif self.preferences and is_chord(event, pygame.K_s):
+                self._show_settings(channel, self.preferences)
+            elif event.type == pygame.KEYDOWN and event.key in Key.MUTE.codes:
                 self._mute()
+
+    def _show_settings(self, channel: ViewChannel, preferences: Preferences | None) -> None:
+        """A match stands still meanwhile. With None, they are closed."""
+        close = partial(self._show_settings, channel, None)
+        self._settings = PreferencesScreen(preferences, close) if preferences else None
+        channel.send(commands.Pause() if preferences else commands.Resume())
+        pygame.mouse.set_visible(bool(preferences) or not self._fullscreen)
 
     def _draw(self, channel: ViewChannel, buffer: FrameBuffer, host: Host | None) -> None:
         view, now, canvas = channel.view, buffer.now(), self._canvas()
         self.sound.follow(view, now)
         if host:
             host.draw(canvas, view, buffer.latest, now)
+        elif self._settings:
+            self._settings.draw(canvas)
         else:
             draw(canvas, view, buffer.latest, now, canvas.rect.height)
         if not self.headless:

@@ -8,6 +8,7 @@ import numpy as np
 
 from referee.commands import GoOn, Other
 from referee.diagnostics import Finding
+from referee.language import _
 from referee.rules.computer import COMPUTER
 from referee.rules.figures import Figure
 from referee.rules.record import Match
@@ -55,10 +56,10 @@ def learn_player(
             last = frame.time
             if hand and shown > _GET_READY:
                 rows.append(hand.features[0])
-            hint = "Turn it a little, as you might in a match" if rows else "Your own way"
+            hint = _("Turn it a little, as you might in a match") if rows else _("Your own way")
             sessions.channel.view = GuideView(
-                f"{player}, show {figure.label}",
-                [hint if hand else "Hold up your playing hand"],
+                _("{name}, show {figure}", name=player, figure=_(figure.label)),
+                [hint if hand else _("Hold up your playing hand")],
                 hands=[hand_view(hand)] if hand else [],
                 figure=figure,
                 progress=max(shown - _GET_READY, 0) / _SHOWING,
@@ -83,12 +84,12 @@ class Venue:
             rate = self._tracker.buffer.rate
             self.findings = [light(frame.image), frame_rate(rate), hand_size(palms)]
             return GuideView(
-                f"1 of 3: {camera}",
-                ["Stand where you will play, and hold up a hand"],
+                _("1 of 3: {camera}", camera=camera),
+                [_("Stand where you will play, and hold up a hand")],
                 self.findings,
                 hands,
-                go_on="use this camera",
-                other="next camera" * others,
+                go_on=_("use this camera"),
+                other=_("next camera") * others,
             )
 
         return self._is_accepted(view)
@@ -105,12 +106,12 @@ class Venue:
             if layouts[0].kind == "auto":
                 self._tracker.glance(frame, seats, seats.players)
             return GuideView(
-                f"2 of 3: seats {layouts[0]}",
-                ["Every player needs a hand in a seat of their own"],
+                _("2 of 3: seats {layout}", layout=layouts[0]),
+                [_("Every player needs a hand in a seat of their own")],
                 hands=hands,
                 seats=list(seats.boxes(self._tracker.people.people, Box.of(frame.image)).values()),
-                go_on="keep",
-                other="other seats",
+                go_on=_("keep"),
+                other=_("other seats"),
             )
 
         while not self._is_accepted(view):
@@ -122,7 +123,7 @@ class Venue:
         log = MatchLog(Match("classic", [_YOU, COMPUTER], target=_TRIES + 1))
         policy = replace(
             self._sessions.policy,
-            title=f"3 of 3: pump and throw with the beat, {_PRACTICE_THROWS} times",
+            title=_("3 of 3: pump and throw with the beat, three times"),
             enough=lambda log: len(_lags(log)) >= _PRACTICE_THROWS or len(log.notes) >= _TRIES,
         )
         rounds = CameraRounds(RoundReader(self._tracker, seats_for(Layout(), [_YOU])))

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from referee import commands
 from referee.errors import InputError, RefereeError
-from referee.rules.bracket import Heat, Meeting
+from referee.language import _, together
+from referee.rules.bracket import Bracket, Heat, Meeting
 from referee.rules.events import end_event, start_event
-from referee.rules.game import do, listed
 from referee.rules.record import Match
 from referee.session.log import MatchLog
 from referee.session.reading import Glance, Rounds
@@ -22,6 +22,13 @@ _TICK = 0.12
 _UNWATCHED = 8.0  # for the next players to step up, where no screen could ask them to
 _CHEER = 3.0  # then the bracket, from which the heat can still be reviewed
 _LOWERED, _RAISED, _BLINK = 1.0, 2.0, 0.6  # hands down, then up; and a gap that a hold survives
+
+
+def heat_title(bracket: Bracket, heat: Heat) -> str:
+    if heat.game == "classic":
+        return _("The final")
+    number = bracket.stages.index(bracket.stage_of(heat.meeting)) + 1
+    return _("Stage {number}: two of three advance", number=number)
 
 
 class SteppingUp:
@@ -86,7 +93,7 @@ class Heats:
                 return command
             frame = clock.frame_in(_TICK)
             if frame.trouble:
-                channel.view = replace(view, advice=TROUBLE_NOTICES[frame.trouble])
+                channel.view = replace(view, advice=_(TROUBLE_NOTICES[frame.trouble]))
             elif rounds and not paused:
                 channel.view = shown = self._stepping_up(
                     view, rounds, rounds.glance(frame, rounds.players), signal
@@ -102,8 +109,8 @@ class Heats:
         hands = {player: hand for player, hand in glance.hands.items() if hand.figure}
         everyone = len(hands) == len(rounds.players)
         ready = signal.update(everyone, self._sessions.clock.now)
-        stale = "Hands down, then up again" * (everyone and not signal.armed)
-        advice = next(iter(glance.doubts.values()), stale)
+        stale = _("Hands down, then up again") * (everyone and not signal.armed)
+        advice = _(next(iter(glance.doubts.values()), "")) or stale
         return replace(view, hands=hands, ready=ready, advice=advice)
 
     def _obey(self, command: commands.Command) -> None:
@@ -114,7 +121,7 @@ class Heats:
             case commands.PlayHeat(players, typed):
                 heat = championship.heat_of(players)
                 if heat.decided:
-                    raise InputError("That heat has been decided. Reopen it first.")
+                    raise InputError(_("That heat has been decided. Reopen it first."))
                 self._play(heat, commands.TypeIn() if typed else None)
             case commands.Restart(players):
                 heat = championship.heat_of(players)
@@ -141,32 +148,32 @@ class Heats:
             case commands.PutOff(players):
                 championship.postpone(championship.heat_of(players))
                 self._last = None
-                return f"{do(players, 'play')} last in this stage"
+                return _("{names} play last in this stage", names=together(players))
             case commands.Reopen(players):
                 self._reopen(championship.heat_of(players))
-                return f"The heat of {listed(players)} is open again"
+                return _("The heat of {names} is open again", names=together(players))
             case commands.Withdraw(player):
                 championship.withdraw(player)
-                return f"{player} has withdrawn. Their opponents advance by walkover"
+                return _("{name} has withdrawn. Their opponents advance by walkover", name=player)
             case commands.Reinstate(player):
                 championship.reinstate(player)
-                return f"{player} is back"
+                return _("{name} is back", name=player)
             case commands.AddPlayer(player):
                 championship.add(player)
-                return f"{championship.player(player)} has joined"
+                return _("{name} has joined", name=championship.player(player))
             case commands.Rename(old, new):
                 self._rename(old, new)
-                return f"{old} is now {new.strip()}"
+                return _("{old} is now {new}", old=old, new=new.strip())
         return ""
 
     def _dispute(self, heat: Heat, command: commands.RoundCommand) -> None:
         if heat.absent:
-            raise InputError("That heat was a walkover. Reopen it first.")
+            raise InputError(_("That heat was a walkover. Reopen it first."))
         before = self._championship.played
         self._play(heat, command)
         now = {each.meeting for each in self._championship.bracket.heats}
-        if out := sum(frozenset(match.players) not in now for match in before):
-            self._notice = f"Later heats that count again only if the same players meet: {out}"
+        if any(frozenset(match.players) not in now for match in before):
+            self._notice = _("Later heats count again only if the same players meet.")
 
     def _reopen(self, heat: Heat) -> None:
         """Take back what decided it: the withdrawal, or the last round."""
@@ -196,9 +203,9 @@ class Heats:
         for other in self._logs.values():
             if other is not log and frozenset(other.match.players) != self._last:
                 other.forget_pictures()
-        stage = self._championship.bracket.stage_of(heat.meeting)
-        title = "The final" if heat.game == "classic" else f"{stage.title}: two of three advance"
-        policy = replace(sessions.policy, title=title, linger=_CHEER, back="bracket")
+        title, is_final = heat_title(self._championship.bracket, heat), heat.game == "classic"
+        keep = sessions.policy.keep if is_final else None
+        policy = replace(sessions.policy, title=title, linger=_CHEER, back="bracket", keep=keep)
         self._last = heat.meeting
         if first:
             sessions.channel.put_back(first)

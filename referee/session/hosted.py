@@ -75,8 +75,9 @@ class HostedPlay:
 
     def _start(self, command: commands.Command) -> None:
         match command:
-            case commands.StartMatch(game, players, target):
-                self.play(Match(game, players, target=target, tie_points=self._tie_points))
+            case commands.StartMatch(game, players, target, figures):
+                ties = self._tie_points
+                self.play(Match(game, players, target=target, tie_points=ties, figures=figures))
             case commands.StartChampionship(players):
                 self.hold(Championship(players))
             case commands.ResumeMatch():

@@ -9,6 +9,7 @@ from referee.rules import record
 from referee.rules.events import Event, round_event, undo_event
 from referee.rules.figures import Figure
 from referee.rules.record import Match, Round
+from referee.rules.story import story_of
 from referee.video.frames import Frame, PackedFrame
 from referee.views import Evidence, ShownRound
 
@@ -44,7 +45,9 @@ class MatchLog:
             return None
         keys = [self.notes[i].key if 0 <= i < len(self.notes) else None for i in (n - 1, n + 1)]
         notes = self.notes[n]
-        return ShownRound(notes.key, n + 1, self.match.rounds[n], notes.evidence, *keys)
+        played = record.round_number(self.match, n + 1)
+        story = story_of(record.standing_before(self.match, n), played)
+        return ShownRound(notes.key, n + 1, played, story, notes.evidence, *keys)
 
     def add(self, played: Round, notes: Notes, now: float) -> list[Event]:
         self.dropped = []

@@ -7,16 +7,19 @@ from dataclasses import replace
 
 from referee import commands
 from referee.judging.countdown import Countdown, Delay
+from referee.language import _
 from referee.rules import computer, record
 from referee.rules.events import Event, end_event, start_event
 from referee.rules.figures import Figure
 from referee.rules.record import Round
 from referee.session import unattended
 from referee.session.clock import FrameClock
+from referee.session.consent import Consent
 from referee.session.log import MatchLog, Notes
 from referee.session.policy import Policy
 from referee.session.reading import Glance, Rounds, Thrown
 from referee.session.states import (
+    Asking,
     Counting,
     Ending,
     Held,
@@ -33,18 +36,20 @@ from referee.session.states import (
     Waiting,
     Won,
 )
-from referee.session.viewing import Sight, view_of
+from referee.session.viewing import SKIPS, Sight, view_of
 from referee.video.frames import Frame
 from referee.views import KioskView, MatchView
 
 # All in seconds.
 _TICK, _NEARLY = 0.1, 0.02  # between the frames that are looked at, and within which it is time
 _OPENING, _AFTER_A_BREAK = 1.0, 2.0  # before a countdown
-_SHOWN = {"scored": 2.8, "void": 3.2, "forfeit": 3.2}  # from the beat to the next countdown
-_SOONER_IF_WON, _SOONER_IF_THEY_LEAD = 0.6, 1.0
+_SHOWN = {"scored": 2.5, "void": 3.2, "forfeit": 3.2}  # from the beat to the next countdown
+_BIG_MOMENT = 1.3  # more, for a match point, a Declaration or a player who is out
+_SOONER_IF_WON, _SOONER_IF_THEY_LEAD = 0.3, 0.7
 _LEAST_SHOWN = 1.4  # however late the call comes; after a foul, the replay then follows
 _WITH_REPLAY = 4.1  # more, for about 1.2 s slowed three times
-_HELP = 6.0
+_HELP, _LEAST_HELP = 6.0, 1.0
+_CHEER, _ASKED, _ANSWERED = 2.5, 10.0, 2.5  # before the question of a souvenir, for it, and after
 _IN_VIEW = 1.0  # for which a hand that was seen counts as ready
 _SEARCHES_APART = 0.5  # while listening
 _ON_TIME = 0.8  # of a beat, by which a countdown may start behind its plan
@@ -60,6 +65,7 @@ class MatchSession:
         self._locked: Mapping[str, Figure] = {}  # the computer's next throw
         self._seen: dict[str, float] = {}  # when each player's hand was last up
         self._searched = -math.inf
+        self._may_ask = policy.keep is not None
         self._events: list[Event] = []
         clock.reach(clock.present)
         self.state: State = Waiting(clock.now + _OPENING)
@@ -103,9 +109,7 @@ class MatchSession:
             if not frame.trouble:
                 self.rounds.follow(frame)
             self._step(state, frame)
-            # A call shows the picture of the throw, so its names stay where they were then.
-            if not isinstance(self.state, Showing):
-                self._sight = replace(self._sight, places=self.rounds.places)
+            self._sight = replace(self._sight, places=self.rounds.places)
         return self._told()
 
     def obey(self, command: commands.Command) -> list[Event]:
@@ -114,7 +118,7 @@ class MatchSession:
         match command:
             case commands.RoundCommand(key):
                 if (index := self.log.index(key)) is None:
-                    self._sight = replace(self._sight, notice="That round has been undone")
+                    self._sight = replace(self._sight, notice=_("That round has been undone"))
                 else:
                     self._amend(command, index)
             case commands.Pause() if not isinstance(state, Held):
@@ -159,10 +163,14 @@ class MatchSession:
                 self._listen(frame)
             case Showing() | Replaying():
                 self._show(state, frame)
-            case Helping(until) if self._is(until):
-                self._go_on(0.0)
+            case Helping(until) if self._is(until) or self._is_skipped(frame):
+                self._go_on(0.0 if self._is(until) else _OPENING)
+            case Won() if self._may_ask and self._is(self._sight.since + _CHEER):
+                self._ask()
             case Won(until) if self._is(until):
                 self._end(Ending.DONE)
+            case Asking():
+                self._hear_answer(state, frame)
             case Stalled():
                 self._go_on()
 
@@ -253,6 +261,8 @@ class MatchSession:
         )
         if self.match.finished or self.policy.players_lead:
             until -= _SOONER_IF_WON if self.match.finished else _SOONER_IF_THEY_LEAD
+        elif (shown := self.log.shown()) and shown.story.is_big:
+            until += _BIG_MOMENT
         self._enter(Showing(max(until, self._clock.present + _LEAST_SHOWN)), afresh=True)
 
     def _show(self, state: Showing | Replaying, frame: Frame) -> None:
@@ -288,6 +298,32 @@ class MatchSession:
             self._enter(Waiting(start))
             self._start_if_ready(start)
 
+    def _is_skipped(self, frame: Frame) -> bool:
+        if frame.trouble or not self._is(self._sight.since + _LEAST_HELP):
+            return False
+        return any(
+            h.figure is SKIPS for h in self.rounds.glance(frame, self._humans).hands.values()
+        )
+
+    def _ask(self) -> None:
+        self._may_ask, shown, now = False, self.log.shown(), self._clock.now
+        left = {played.left for played in self.match.rounds}
+        if shown and shown.evidence:
+            players = [player for player in self.rounds.players if player not in left]
+            self._enter(Asking(self._clock.present + _ASKED, Consent(players, now)))
+
+    def _hear_answer(self, state: Asking, frame: Frame) -> None:
+        consent, keep = state.consent, self.policy.keep
+        glance = Glance() if frame.trouble else self.rounds.glance(frame, consent.players)
+        self._sight = replace(self._sight, glance=glance)
+        consent.update(glance.hands, self._clock.now)
+        if consent.given or self._is(state.until):
+            kept = consent.given and keep is not None and keep(self.log)
+            linger = _ANSWERED if self.policy.linger < math.inf else math.inf
+            self._enter(Won(self._clock.present + linger))
+            notice = _("Your picture is saved") if kept else _("No picture was saved")
+            self._sight = replace(self._sight, notice=notice)
+
     def _let_go(self, players: Sequence[str]) -> None:
         """Take out players who have walked off, if the others can go on."""
         going_on = len(players) < len(self._humans) and not self.policy.enough
@@ -316,7 +352,7 @@ class MatchSession:
                 self._events += log.correct(index, player, figure, now)
                 self._settle()
         self._lock_in()
-        lost = f"Later rounds that no longer fit are left out: {len(log.dropped)}"
+        lost = _("Later rounds that no longer fit are left out: {count}", count=len(log.dropped))
         self._sight = replace(self._sight, notice=lost if log.dropped else "")
 
     def _settle(self) -> None:
@@ -353,7 +389,7 @@ class MatchSession:
         elif was and not (stopped or isinstance(state, Over)):
             self.rounds.skip(now)
             self._emit("resumed")
-        if afresh or type(state) is not type(old):
+        if afresh or not isinstance(state, type(old) | Over):
             # The hands that were found during a call are those that the next round waits with.
             glance = self._sight.glance if isinstance(state, Waiting) and not was else Glance()
             self._sight = Sight(self._clock.present, self.rounds.places, glance)

@@ -31,6 +31,7 @@ class Policy:
     title: str = ""
     colours: Mapping[str, int] = field(default_factory=dict)
     back: str = ""  # where the host's leaving leads
+    keep: Callable[[MatchLog], bool] | None = None  # saves a souvenir, and says whether it could
 
     @property
     def unattended(self) -> bool:

@@ -11,7 +11,9 @@ from referee.rules.figures import FIVE, Figure
 from referee.tracking.beat import BeatDetector
 from referee.tracking.judged import Judged
 from referee.tracking.rounds import RoundReader
+from referee.tracking.tracker import Tracker
 from referee.video.frames import Frame
+from referee.video.geometry import Box
 from referee.views import Evidence, HandView, Places
 from referee.vision.hand import Hand
 
@@ -80,6 +82,10 @@ def hand_view(hand: Hand, figures: Sequence[Figure] = FIVE) -> HandView:
     return HandView(points, hand.box, hand.palm, figure, odds)
 
 
+def faces_of(tracker: Tracker) -> tuple[Box, ...]:
+    return tuple(p.head for p in tracker.people.people if p.has_face and not p.hidden)
+
+
 class CameraRounds:
     def __init__(self, round_reader: RoundReader, footage: bool = False) -> None:
         """With `footage`, each round comes with the frames for its replay."""
@@ -89,7 +95,9 @@ class CameraRounds:
     @property
     def places(self) -> Places:
         reader = self.round_reader
-        return Places(reader.boxes, reader.heads, reader.seats.layout.kind)
+        return Places(
+            reader.boxes, reader.heads, reader.seats.layout.kind, faces_of(reader.tracker)
+        )
 
     @property
     def pumping(self) -> bool:
@@ -133,6 +141,7 @@ class CameraRounds:
             judged.frame,
             {player: hand_view(hand) for player, hand in judged.hands.items()},
             tuple(buffered.frame for buffered in kept if buffered.frame and self._footage),
+            self.places,
         )
         doubted = frozenset(p for p, doubt in judged.doubts.items() if doubt.involves_others)
         return Thrown(

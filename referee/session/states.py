@@ -5,6 +5,7 @@ from enum import Enum, auto
 
 from referee.commands import RoundKey
 from referee.judging.countdown import Countdown
+from referee.session.consent import Consent
 from referee.video.frames import Trouble
 
 
@@ -58,6 +59,14 @@ class Won:
 
 
 @dataclass(frozen=True)
+class Asking:
+    """Whether the players want a souvenir."""
+
+    until: float
+    consent: Consent
+
+
+@dataclass(frozen=True)
 class Stalled:
     trouble: Trouble
 
@@ -83,4 +92,5 @@ class Over:
 
 
 Held = Paused | Reviewing | Typing  # by the host
-State = Waiting | Counting | Listening | Showing | Replaying | Helping | Won | Stalled | Held | Over
+Playing = Waiting | Counting | Listening | Showing | Replaying | Helping | Stalled
+State = Playing | Held | Won | Asking | Over

@@ -1,7 +1,9 @@
 """The history for other programs and other people: as CSV, and as a results page."""
 
+import base64
 import csv
 import io
+from pathlib import Path
 
 from referee.rules.bracket import Meeting
 from referee.rules.figures import FIVE
@@ -13,6 +15,7 @@ _COLUMNS = "match,started,game,round,status,call,player,throw,fault,score,won"
 _CHAMPIONSHIP_COLUMNS = "championship,stage,champion"
 _FORMULA_SIGNS = tuple("=+-@\t\r＝＋－＠")
 _LISTED = 200  # matches on the page outside championships; the leaderboard counts them all
+_SOUVENIRS = 24  # on the page, at about half a megabyte each
 
 
 def _meeting(saved: SavedMatch) -> tuple[str, Meeting]:
@@ -52,7 +55,11 @@ def _text(name: str) -> str:
     return "'" + name if name.startswith(_FORMULA_SIGNS) else name
 
 
-def as_html(results: Results) -> str:
+def _embedded(path: Path) -> str:
+    return base64.b64encode(path.read_bytes()).decode() if path.is_file() else ""
+
+
+def as_html(results: Results, title: str = "") -> str:
     """One page that needs no other file, no network and no script."""
     from jinja2 import Environment, PackageLoader, StrictUndefined
 
@@ -67,6 +74,9 @@ def as_html(results: Results) -> str:
     others = [saved.record for saved in results.matches if _meeting(saved) not in heats]
     return pages.get_template("results.html").render(
         results=results,
+        title=title,
+        souvenirs=[s for s in results.souvenirs if s.picture.is_file()][-_SOUVENIRS:],
+        embedded=_embedded,
         days=sorted({saved.record["started"][:10] for saved in results.matches}),
         others=[(record["started"], from_record(record)) for record in others[-_LISTED:]],
         unlisted=max(len(others) - _LISTED, 0),

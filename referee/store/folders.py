@@ -8,6 +8,7 @@ from referee.errors import InputError
 
 HISTORY_FILE, SETTINGS_FILE, KIOSK_LOG = "history.sqlite3", "settings.toml", "kiosk.log"
 PROFILES_FOLDER, CLAIMS_FOLDER, RESULTS_FOLDER = "profiles", "claims", "results"
+SOUVENIRS_FOLDER = "souvenirs"
 
 
 def data_folder(chosen: Path | None) -> Path:
@@ -31,7 +32,7 @@ def is_own_file(path: Path, folder: Path) -> bool:
         return False
     top = "/".join(path.resolve().relative_to(folder.resolve()).parts[:1]).lower()
     damaged = re.match(r"history\.damaged-\d+\.sqlite3", top)
-    folders = PROFILES_FOLDER, CLAIMS_FOLDER, RESULTS_FOLDER
+    folders = PROFILES_FOLDER, CLAIMS_FOLDER, RESULTS_FOLDER, SOUVENIRS_FOLDER
     return bool(damaged) or top.startswith(own) or top in folders
 
 

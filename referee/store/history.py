@@ -4,13 +4,14 @@ from collections.abc import Callable
 from pathlib import Path
 
 from referee.errors import InputError
+from referee.language import N_, _
 from referee.rules.record import Match, from_record
 from referee.store import rows
 from referee.store.claims import Claims
 from referee.store.database import Database
 from referee.store.rows import SavedChampionship, SavedMatch
 
-_TAKEN = "is being played in another referee. Go on there, or quit that one first."
+_TAKEN = N_("That is being played in another referee. Go on there, or quit that one first.")
 
 
 class History:
@@ -18,7 +19,7 @@ class History:
         self.folder, self._warn = folder, warn
         self.database, self.claims = Database(folder, warn), Claims(folder)
         self._skipped: set[str] = set()
-        self.database.run(lambda _: None, writes=False)  # a newer one is refused before play
+        self.database.run(lambda db: None, writes=False)  # a newer one is refused before play
 
     def close(self) -> None:
         self.claims.close()
@@ -58,7 +59,7 @@ class History:
         """The unfinished match and its key. No other referee can have it from now on."""
         saved = self._unfinished()
         if saved and not self.claims.take(saved.key):
-            raise InputError(f"The unfinished match {_TAKEN}")
+            raise InputError(_(_TAKEN))
         if saved and saved != self._unfinished():  # its last round came in meanwhile
             self.claims.release(saved.key)
             return self.resume()
@@ -67,13 +68,13 @@ class History:
                 return saved.key, from_record(saved.record)
         except rows.UNREADABLE:
             self.skip(saved.key if saved else "")
-        raise InputError("There is no unfinished match to resume. Start a new one.")
+        raise InputError(_("There is no unfinished match to resume. Start a new one."))
 
     def resume_championship(self, finished_too: bool = False) -> SavedChampionship:
         """Likewise. Only the latest can be."""
         saved = self._resumable(finished_too)
         if saved and not self.claims.take(saved.key):
-            raise InputError(f"The unfinished championship {_TAKEN}")
+            raise InputError(_(_TAKEN))
         claimed = self._resumable(finished_too)
         if not (saved and claimed and claimed.key == saved.key):
             raise InputError("There is no unfinished championship. Start one with --players.")

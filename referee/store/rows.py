@@ -60,7 +60,8 @@ def _is_whole(record: Record) -> bool:
         known = {*FIVE} if entry["status"] == "scored" else {*FIVE, None}
         if not (entry.keys() >= _ROUND_KEYS and known.issuperset(entry["throws"].values())):
             return False
-    return record.keys() >= _MATCH_KEYS and all(isinstance(p, str) for p in record["players"])
+    dated = datetime.fromisoformat(record["started"]).tzinfo is not None
+    return dated and record.keys() >= _MATCH_KEYS and all(type(p) is str for p in record["players"])
 
 
 def read_championships(

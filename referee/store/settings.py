@@ -2,9 +2,13 @@
 
 import difflib
 import json
+import os
 import re
 import tomllib
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import Field, dataclass, field, fields, replace
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -13,11 +17,15 @@ from referee.errors import InputError
 from referee.judging.countdown import USUAL_DELAY, USUAL_TEMPO
 from referee.judging.strictness import STRICTNESS
 from referee.resources import resource_path
+from referee.rules.catalogue import games
 from referee.store.folders import SETTINGS_FILE
 from referee.store.text import read_text, write_whole
+from referee.store.translations import LANGUAGES
 
 SETTINGS_FORMAT = 1
 PRESETS = ("laptop", "party", "table")
+CHAMPIONSHIP = "championship"
+KIOSK_GAMES = (*(game.name for game in games()), CHAMPIONSHIP)
 _SEATS = re.compile(r"auto|circle|[1-9]\d?x[1-9]\d?")
 
 
@@ -43,6 +51,15 @@ class Settings:
     sound: bool = _option(True, "play the beats and the calls")
     hold: float = _option(1.2, "kiosk: seconds for which a choice is held", (0.5, 5))
     patience: float = _option(12.0, "kiosk: seconds before a guest counts as gone", (3, 600))
+    title: str = _option("", "the event's name")
+    logo: str = _option("", "a picture's path")
+    language: str = _option("en", f"{', '.join(LANGUAGES)}, or the path of a .po file")
+    voice: bool | str = _option(True, "true, false for beeps, or a folder of recordings")
+    games: tuple[str, ...] = _option(KIOSK_GAMES, "kiosk: what is on offer", KIOSK_GAMES)
+    figures: int = _option(5, "kiosk: 3 keeps Spock and lizard out", (3, 5))
+    leaderboard_since: str = _option("", "kiosk: a date and time before which no win counts")
+    souvenirs: bool = _option(False, "offer winners a picture and a clip")
+    souvenir_megabytes: int = _option(500, "beyond this, the oldest are deleted", (5, 100_000))
 
     def changed(self, values: dict[str, Any], where: str = "") -> "Settings":
         """These settings with other values, each checked."""
@@ -54,9 +71,45 @@ class Settings:
         return replace(self, **{k: _checked(known[k], v, where) for k, v in values.items()})
 
 
+def _games(names: Any) -> tuple[str, ...] | None:
+    chosen = tuple(name.strip().lower() for name in ([names] if type(names) is str else names))
+    return chosen if chosen and set(chosen) <= set(KIOSK_GAMES) else None
+
+
+def _title(text: Any) -> str | None:
+    title = " ".join(text.split())
+    return title if len(title) <= limits.TITLE_CHARACTERS and "\0" not in title else None
+
+
+def _language(name: Any) -> str | None:
+    code = name.strip().lower()
+    return code if code in LANGUAGES else name if code.endswith(".po") else None
+
+
+def _moment(value: Any) -> str:
+    return "" if value == "" else datetime.fromisoformat(str(value)).astimezone().isoformat()
+
+
+# Each gives the value as it is kept, or None; and then what it must be.
+_OWN_CHECKS: dict[str, tuple[Callable[[Any], object], str]] = {
+    "title": (_title, f"text of up to {limits.TITLE_CHARACTERS} characters"),
+    "language": (_language, f"{', '.join(LANGUAGES)} or a .po file"),
+    "voice": (lambda v: v if type(v) in (bool, str) else None, "true, false or a folder"),
+    "games": (_games, f"a list of some of {', '.join(KIOSK_GAMES)}"),
+    "figures": (lambda count: int(count) if count in (3, 5) else None, "3 or 5"),
+    "leaderboard_since": (_moment, "a date and time, such as 2026-12-31T18:00"),
+}
+
+
 def _checked(option: "Field[Any]", value: Any, where: str) -> Any:
     kind: type = type(option.default)
     allowed = option.metadata["allowed"]
+    if option.name in _OWN_CHECKS:
+        check, wanted = _OWN_CHECKS[option.name]
+        with suppress(ValueError, TypeError, AttributeError, OverflowError):
+            if (checked := check(value)) is not None:
+                return checked
+        raise InputError(f"{where}{option.name} must be {wanted}, not {repr(value)[:40]}.")
     if type(value) is int and (option.name == "source" or kind is float):
         value = kind(value)
     wanted = {bool: "true or false", str: "text in quotes"}.get(kind, "")
@@ -76,9 +129,14 @@ def _checked(option: "Field[Any]", value: Any, where: str) -> Any:
     return value
 
 
+def _toml(text: str) -> str:
+    """A word processor curls the quotes round a value. Those inside one are meant."""
+    return re.sub(r'(?m)^([^"\'\n]*)$', lambda line: re.sub("[“”„]", '"', line[0]), text)
+
+
 def parse_settings(text: str, name: object, base: Settings) -> Settings:
     try:
-        values = tomllib.loads(text.replace("“", '"').replace("”", '"'))
+        values = tomllib.loads(_toml(text))
     except (ValueError, RecursionError) as error:
         place = re.search(r"at line (\d+)", str(error))
         line = text.split("\n")[int(place[1]) - 1 if place else -1].strip()[:40]
@@ -89,7 +147,17 @@ def parse_settings(text: str, name: object, base: Settings) -> Settings:
     version = values.pop("format", SETTINGS_FORMAT)
     if version != SETTINGS_FORMAT:
         raise InputError(f"{name}: format {repr(version)[:20]} is from a newer referee. Upgrade.")
-    return base.changed(values, f"{name}: ")
+    return beside(Path(str(name)), base.changed(values, f"{name}: "), values)
+
+
+def beside(file: Path, settings: Settings, keys: Iterable[str]) -> Settings:
+    """With the paths under these keys taken from the file's own folder."""
+    values: dict[str, Any] = {}
+    for key in {"logo", "language", "voice"}.intersection(keys):
+        value = getattr(settings, key)
+        if isinstance(value, str) and value and not (key == "language" and value in LANGUAGES):
+            values[key] = str(file.absolute().parent / os.path.expanduser(value))  # noqa: PTH111
+    return replace(settings, **values)
 
 
 def load_settings(folder: Path, file: Path | None = None, preset: str | None = None) -> Settings:
@@ -106,6 +174,17 @@ def load_settings(folder: Path, file: Path | None = None, preset: str | None = N
     for path in [*paths, file] if file else paths:
         settings = parse_settings(read_text(path, limits.SETTINGS_BYTES), path, settings)
     return settings
+
+
+def update_settings(path: Path, values: Mapping[str, object]) -> None:
+    """Change these in the file, and leave the rest of it as it is."""
+    import tomlkit
+
+    text = read_text(path, limits.SETTINGS_BYTES) if path.is_file() else ""
+    parse_settings(text, path, Settings())
+    document = tomlkit.parse(_toml(text) or f"format = {SETTINGS_FORMAT}\n")
+    document.update(values)
+    write_whole(path, tomlkit.dumps(document))
 
 
 def save_settings(settings: Settings, path: Path) -> None:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from referee.rules.catalogue import name_key
 from referee.rules.figures import Figure
@@ -11,8 +11,11 @@ from referee.rules.record import Record
 from referee.store.history import History
 from referee.store.names import FORGOTTEN
 from referee.store.rows import SavedChampionship, SavedMatch
+from referee.store.souvenirs import Souvenir
 
 _RECENT_MATCHES, _RECENT_THROWS = 500, 200  # so that memory and time stay flat all night
+_OF_FIVE = ("rpsls", "ahyoheek")
+_BETWEEN_PARTIES = timedelta(hours=6)
 
 
 @dataclass
@@ -22,6 +25,8 @@ class Career:
     matches: int = 0  # finished ones
     titles: int = 0  # championships won
     throws: list[Figure] = field(default_factory=list)  # those that counted, oldest first
+    games: set[str] = field(default_factory=set)
+    knows_five: bool = False  # whether they have played with Spock and lizard
 
     @property
     def habits(self) -> list[tuple[Figure, int]]:
@@ -38,6 +43,8 @@ def careers(records: Iterable[Record], champions: Iterable[str] = ()) -> list[Ca
     for record in records:
         for name in record["players"]:
             career = known[name_key(name)] = known.pop(name_key(name), Career(name))
+            career.games.add(record["game"])
+            career.knows_five |= record["game"] in _OF_FIVE and "figures" not in record
             career.matches += record["finished"]
             career.wins += name in record["winners"]
             scored = (entry for entry in record["rounds"] if entry["status"] == "scored")
@@ -49,6 +56,18 @@ def careers(records: Iterable[Record], champions: Iterable[str] = ()) -> list[Ca
 
 def recent_careers(history: History) -> list[Career]:
     return careers(saved.record for saved in history.matches(_RECENT_MATCHES))
+
+
+def tonight(history: History, now: datetime, since: datetime | None = None) -> list[Career]:
+    """Since the last long break, so that neither midnight nor a restart ends a party."""
+    records, later = [], now
+    for saved in reversed(history.matches(_RECENT_MATCHES)):
+        started = datetime.fromisoformat(saved.record["started"])
+        if later - started > _BETWEEN_PARTIES or (since and started < since):
+            break
+        records.append(saved.record)
+        later = started
+    return leaderboard(careers(reversed(records)))
 
 
 def habits(history: History) -> dict[str, list[Figure]]:
@@ -66,6 +85,7 @@ class Results:
 
     matches: Sequence[SavedMatch]
     championships: Sequence[SavedChampionship]
+    souvenirs: Sequence[Souvenir] = ()
     player: str | None = None  # whose part it is
 
     @property
@@ -78,7 +98,7 @@ class Results:
         own = replace(self, player=player)
         matches = [saved for saved in self.matches if own._has(saved.record["players"])]
         championships = [s for s in self.championships if own._has(s.championship.players)]
-        return Results(matches, championships, player)
+        return Results(matches, championships, [s for s in self.souvenirs if s.has(player)], player)
 
     def since(self, start: datetime) -> "Results":
         """A championship that was still going on then keeps its whole bracket."""
@@ -89,7 +109,8 @@ class Results:
         matches = [saved for saved in self.matches if is_late(saved.record["started"])]
         going_on = {saved.championship for saved in matches}
         championships = [s for s in self.championships if s.key in going_on or is_late(s.started)]
-        return replace(self, matches=matches, championships=championships)
+        souvenirs = [souvenir for souvenir in self.souvenirs if is_late(souvenir.taken)]
+        return replace(self, matches=matches, championships=championships, souvenirs=souvenirs)
 
     def record(self) -> Record:
         """What `history --json` prints."""

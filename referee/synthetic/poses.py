@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.random import Generator
 
-from referee.rules.figures import Figure
+from referee.rules.figures import POINT, Figure, Sign
 from referee.synthetic.skeleton import Build, Pose, fingers
 from referee.video.arrays import Floats
 
@@ -197,14 +197,16 @@ def random_pose(figure: Figure | None, rng: Generator, build: Build) -> Pose:
     return poser(rng, build)
 
 
-def model_pose(figure: Figure) -> Pose:
+def model_pose(figure: Sign) -> Pose:
     """The figure as a picture of the rules would show it."""
     straight, folded = [3.0, 4, 2], [82.0, 100, 60]
-    bends, spreads, thumb = {
+    poses: dict[Sign, tuple[object, object, object]] = {
+        POINT: ([straight, folded, folded, folded], _TOGETHER, [0.05, 0.84, 0.6]),
         Figure.ROCK: ([folded] * 4, _TOGETHER, [0.14, 0.86, 0.6]),
         Figure.PAPER: ([straight] * 4, _TOGETHER + _FAN * 4, [0.75, 1.02, 0.1]),
         Figure.SCISSORS: ([straight, straight, folded, folded], [15, -12, 2, 4], [0, 0.82, 0.58]),
         Figure.SPOCK: ([straight] * 4, [12, 15, -15, -14], [0.9, 0.92, 0.1]),
         Figure.LIZARD: ([[55.0, 22, 12]] * 4, _TOGETHER * 2, [0.2, 0.8, 0.85]),
-    }[figure]
+    }
+    bends, spreads, thumb = poses[figure]
     return Pose(np.array(bends), np.array(spreads, float), np.array(thumb))

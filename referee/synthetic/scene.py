@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from referee.rules.figures import Figure
+from referee.rules.figures import Figure, Sign
 from referee.synthetic.poses import model_pose, random_build
 from referee.synthetic.render import SKINS, Finish, Sprite, render
 from referee.synthetic.skeleton import joints, orientation
@@ -68,14 +68,14 @@ class Actor:
         self.present, self.masked = True, False
         self.reach = 0.0  # pixels by which the throwing hand is held out to the right
         self.second: Figure | None = None  # what the other hand holds up, wide of the body
-        self.showing: Figure | None = Figure.ROCK  # between throws; None lowers the hand
+        self.showing: Sign | None = Figure.ROCK  # between throws; None lowers the hand
         self.skin = SKINS[rng.integers(len(SKINS))]
         self.shirt, self.hair = (kinds[rng.integers(len(kinds))] for kinds in (_SHIRTS, _HAIR))
         self._build, self._sway = random_build(rng), rng.uniform(0, math.tau)
         self._view = rng.uniform([-18, -5, 12], [18, 18, 35])
-        self._sprites: dict[tuple[Figure | None, int], Sprite] = {}
+        self._sprites: dict[tuple[Sign | None, int], Sprite] = {}
 
-    def sprite(self, figure: Figure | None, step: int = _POSE_STEPS) -> Sprite:
+    def sprite(self, figure: Sign | None, step: int = _POSE_STEPS) -> Sprite:
         """The hand `step` thirds of the way from a fist to a figure; hanging idle for None."""
         if step == 0 or figure is Figure.ROCK:
             figure, step = Figure.ROCK, 0

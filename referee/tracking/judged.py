@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from referee.judging.verdict import Verdict
+from referee.language import N_
 from referee.rules.faults import Fault, FaultKind
 from referee.rules.figures import FIVE, Figure
 from referee.tracking.ownership import Doubt
@@ -52,15 +53,15 @@ class Judged:
 def advice(hand: Hand | None, image: Image) -> str:
     """What would make this hand readable, or help one to be found."""
     if (hand.crop.cut(image, 16) if hand else image[::16, ::16]).mean() < _DARK:
-        return "more light, please"
+        return N_("more light, please")
     if hand is None:
         return ""
     shorter = min(image.shape[:2])
     if (hand.points < 0).any() or (hand.points > image.shape[1::-1]).any():
         huge = hand.palm > _HUGE * shorter
-        return "move back a little" if huge else "keep your whole hand in the picture"
+        return N_("move back a little") if huge else N_("keep your whole hand in the picture")
     if is_far(hand.palm, shorter):
-        return "move closer"
+        return N_("move closer")
     if hand.odds[FIVE.index(Figure.LIZARD)] > PLAINLY:
-        return "no lizards in this game"
-    return "turn your hand so the fingers show"
+        return N_("no lizards in this game")
+    return N_("turn your hand so the fingers show")

@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass
 
 from referee.errors import InputError
+from referee.language import _
 from referee.video.geometry import Box, Point
 
 # Of a seat, before the top: suits both a first player at the top and one just after it.
@@ -29,7 +30,13 @@ class Layout:
 
     def check(self, players: int) -> None:
         if self.kind == "grid" and self.rows * self.columns < players:
-            raise InputError(f"{self} seats are too few for {players} players. Use a larger grid.")
+            raise InputError(
+                _(
+                    "{grid} seats are too few for {count} players. Use a larger grid.",
+                    grid=self,
+                    count=players,
+                )
+            )
 
     def __str__(self) -> str:
         return f"{self.rows}x{self.columns}" if self.kind == "grid" else self.kind

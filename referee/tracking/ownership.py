@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import Enum
 
+from referee.language import N_
 from referee.tracking.evidence import RAISED, Candidate
 from referee.tracking.matching import best_pairs
 
@@ -16,12 +17,12 @@ _DOUBTFUL, _TOO_FAR = 1.6, 3.5  # the lead of another in reach: for doubt, and f
 class Doubt(Enum):
     """The values say what to do."""
 
-    WHOSE = "whose hand is that? Onlookers, hands down"
-    NEIGHBOURS = "whose hand is whose? Stand further apart"
-    CROWDED = "too many hands are up. Onlookers, hands down"
-    WHO = "who is who? Stand where your name is"
-    RESTING = "hold your hand up, and out"
-    WHICH = "throw with one hand only"
+    WHOSE = N_("whose hand is that? Onlookers, hands down")
+    NEIGHBOURS = N_("whose hand is whose? Stand further apart")
+    CROWDED = N_("too many hands are up. Onlookers, hands down")
+    WHO = N_("who is who? Stand where your name is")
+    RESTING = N_("hold your hand up, and out")
+    WHICH = N_("throw with one hand only")
 
     @property
     def involves_others(self) -> bool:

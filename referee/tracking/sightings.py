@@ -19,6 +19,7 @@ _CLOSE_UP = 5.0  # face widths across the crop in which one face is checked
 # Scores. 49 real faces in 50 reach 0.74. On someone's chest, it may well be their fist.
 _KNOWN, _NEW, _ON_A_CHEST = 0.5, 0.65, 0.2
 _SAME_FACE = 0.6  # face widths
+_RESIZED = 1.5  # times: nobody comes so much nearer between two looks
 _CHEST, _BODY = Box(-0.8, 1.1, 1.6, 1.6), Box(-1.3, 0.7, 2.6, 3.3)  # face widths from a face
 _STILL, _REFRESH = 8.0, 1.0  # grey levels by which a still face changes, and seconds it is trusted
 _THUMBNAIL = 48, 27
@@ -74,7 +75,14 @@ class PeopleDetector:
         crops = [whole.crop()]
         crops += whole.tiles(_TILE, _OVERLAP) if crops[0].side > _TILE / (1 - _OVERLAP) else []
         found = reader.each(lambda crop: reader.faces(image, crop), crops)
-        rough = _distinct([*(face for faces in found for face in faces), *before])
+        # A wide crop can get a small face's size far wrong, so a known one's is checked close up.
+        likely = (
+            face
+            for faces in found
+            for face in faces
+            if not any(_is_same(face, old) and _is_resized(face, old) for old in before)
+        )
+        rough = _distinct([*likely, *before])
         faces = [face for face in rough if face.score >= _NEW and is_known(face)]
         faces += filter(None, reader.each(check, [face for face in rough if face not in faces]))
         bodies = [_BODY.placed(face.centre, face.width) for face in faces if face.score >= _NEW]
@@ -106,6 +114,10 @@ def _differ(before: Floats, after: Floats) -> bool:
 
 def _is_same(one: Face, other: Face) -> bool:
     return math.dist(one.centre, other.centre) < _SAME_FACE * max(one.width, other.width)
+
+
+def _is_resized(one: Face, other: Face) -> bool:
+    return max(one.width, other.width) > _RESIZED * min(one.width, other.width)
 
 
 def _distinct(faces: Sequence[Face]) -> list[Face]:

@@ -17,6 +17,7 @@ from referee.video.frames import MOST_PIXELS, Frame, shrunk
 _SUFFIXES = {".jpg", ".jpeg", ".jfif", ".png", ".bmp", ".webp", ".tif", ".tiff", ".gif", ".avif"}
 _FORMATS = ("JPEG", "PNG", "BMP", "WEBP", "TIFF", "GIF", "AVIF", "PPM")
 _WORKING_PIXELS = 2560 * 1920
+_LOGO_PIXELS = 1200, 400
 _BACKDROP = 128  # mid grey behind a cut-out, against which light and dark skin both show
 
 
@@ -44,6 +45,15 @@ def as_colour(pixels: Image) -> Image:
         alpha = pixels[..., -1:] / np.float32(255)
         pixels = (pixels[..., :-1] * alpha + _BACKDROP * (1 - alpha) + 0.5).astype(np.uint8)
     return np.ascontiguousarray(pixels if pixels.shape[2] == 3 else pixels.repeat(3, axis=2))
+
+
+def load_logo(path: Path) -> Image:
+    """Red, green, blue and opacity, at a size for a screen's corner."""
+    load_picture(path)  # which names the cause if it is no picture
+    with Pillow.open(path) as file:
+        logo = ImageOps.exif_transpose(file).convert("RGBA")
+    logo.thumbnail(_LOGO_PIXELS)
+    return np.array(logo)
 
 
 def load_picture(path: Path) -> tuple[Image, float]:

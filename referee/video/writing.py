@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 _CODECS = {".mp4": "mpeg4", ".mov": "mpeg4", ".mkv": "mpeg4", ".avi": "mjpeg"}
 _QUALITY = {"qmin": "3", "qmax": "3"}  # from 2 to 31; landmarks suffer from blocks
+FOR_BROWSERS = "libx264", {"preset": "veryfast", "crf": "25"}
 # In fragments, so that what was written before a full disk or a kill can be played.
 _FRAGMENTED = {"movflags": "frag_keyframe+empty_moov+default_base_moof"}
 
@@ -23,14 +24,17 @@ _FRAGMENTED = {"movflags": "frag_keyframe+empty_moov+default_base_moof"}
 class VideoWriter:
     """Writes frames at an even rate, repeating or dropping some so that times stay true."""
 
-    def __init__(self, path: Path, fps: float = 30.0) -> None:
+    def __init__(
+        self, path: Path, fps: float = 30.0, codec: tuple[str, dict[str, str]] | None = None
+    ) -> None:
+        """`codec` comes with its options. By default, the name's ending picks a quick one."""
         if path.suffix.lower() not in _CODECS:
             raise InputError(f"{path} must end in one of {', '.join(_CODECS)}.")
         if not path.resolve().parent.is_dir():
             raise InputError(f"The folder {path.parent} does not exist. Make it first.")
         self.path, self._fps = path, Fraction(fps).limit_denominator(1001)
         self._open: tuple[OutputContainer, VideoStream] | None = None
-        self._written = 0
+        self._codec, self._written = codec or (_CODECS[path.suffix.lower()], _QUALITY), 0
 
     def write(self, time: float, image: Image) -> None:
         # Imported after cv2, and only now: the other way round hangs a caller's cv2.imshow.
@@ -68,7 +72,7 @@ class VideoWriter:
         options = _FRAGMENTED if suffix in (".mp4", ".mov") else {}
         # An absolute path cannot be taken for an address, whatever the file is called.
         file = av.open(str(self.path.absolute()), "w", container_options=dict(options))
-        stream = file.add_stream(_CODECS[suffix], self._fps, dict(_QUALITY))
+        stream = file.add_stream(self._codec[0], self._fps, dict(self._codec[1]))
         assert isinstance(stream, av.VideoStream)
         stream.width, stream.height = image.shape[1] // 2 * 2, image.shape[0] // 2 * 2
         stream.pix_fmt = "yuvj420p" if suffix == ".avi" else "yuv420p"

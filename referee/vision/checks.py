@@ -4,6 +4,7 @@ import statistics
 from collections.abc import Sequence
 
 from referee.diagnostics import Finding
+from referee.language import _
 from referee.video.arrays import Image
 
 SMALLEST_PALM = 26  # pixels, a hand of about 50: below this, rethrows grow common
@@ -16,17 +17,25 @@ SLOWEST_RATE = 14  # frames a second: a hold must give three frames
 
 def light(image: Image) -> Finding:
     grey = image[::8, ::8].mean(axis=2)
-    level = f"level {grey.mean():.0f} of 255"
+    level = round(grey.mean())
     if grey.mean() < _DIM:
-        return Finding("Light", f"dim, {level}", "Add a lamp beside the screen.")
+        return Finding(
+            _("Light"),
+            _("dim, level {level} of 255", level=level),
+            _("Add a lamp beside the screen."),
+        )
     if grey.mean() > _GLARING or (grey > 248).mean() > _BLOWN_OUT:
-        return Finding("Light", f"glaring, {level}", "Turn the camera away from windows and lamps.")
-    return Finding("Light", f"good, {level}")
+        return Finding(
+            _("Light"),
+            _("glaring, level {level} of 255", level=level),
+            _("Turn the camera away from windows and lamps."),
+        )
+    return Finding(_("Light"), _("good, level {level} of 255", level=level))
 
 
 def frame_rate(rate: float) -> Finding:
-    remedy = "Add light, or use another USB port." if rate < SLOWEST_RATE else ""
-    return Finding("Frame rate", f"{rate:.0f} a second", remedy)
+    remedy = _("Add light, or use another USB port.") if rate < SLOWEST_RATE else ""
+    return Finding(_("Frame rate"), _("{count} a second", count=round(rate)), remedy)
 
 
 def is_far(palm: float, shorter_side: int) -> bool:
@@ -36,7 +45,7 @@ def is_far(palm: float, shorter_side: int) -> bool:
 
 def hand_size(palms: Sequence[float]) -> Finding:
     if not palms:
-        return Finding("Hand size", "no hand seen", "Hold up a hand.")
+        return Finding(_("Hand size"), _("no hand seen"), _("Hold up a hand."))
     palm = statistics.median(palms)
-    remedy = "Move closer, or use 1080p." if palm < SMALLEST_PALM else ""
-    return Finding("Hand size", f"{palm * HAND_IN_PALMS:.0f} pixels", remedy)
+    remedy = _("Move closer, or use 1080p.") if palm < SMALLEST_PALM else ""
+    return Finding(_("Hand size"), _("{count} pixels", count=round(palm * HAND_IN_PALMS)), remedy)

@@ -14,6 +14,7 @@ LIKELY, PLAINLY = 0.6, 0.9  # odds from which one class stands out, and is plain
 PLAINLY_PRESENT = 0.95  # presence that needs no second opinion
 STEADY = 0.7  # mean presence over all fits; folds of cloth pass one fit but not the next
 _WELL_SEEN = 0.93  # presence: whole hands score above it, and a wrist taken for a fist below
+_POINTING = 1.45, 0.45  # palms from the wrist to the index's tip, and beyond any other finger's
 _MARGIN = 0.12  # palms from the landmarks to the hand's outline
 # Beside presence, what a sure class and twice the size count for between two fits to one hand.
 _SURE_WORTH, _SIZE_WORTH = 0.2, 0.25
@@ -53,6 +54,12 @@ class Hand:
     def is_clear(self) -> bool:
         """Whether it plainly shows a figure. If not, the landmarks may just fit it badly."""
         return max(self.odds[:-1]) >= LIKELY and self.fits[0].presence >= _WELL_SEEN
+
+    @property
+    def is_pointing(self) -> bool:
+        """With the index finger alone."""
+        index, *others = self.fits[0].openness
+        return bool(index > _POINTING[0] and index - max(others) > _POINTING[1])
 
     @cached_property
     def crop(self) -> Crop:

@@ -1,0 +1,1 @@
+"""The voice, the beeps, a little music and the crowd."""

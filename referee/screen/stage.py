@@ -1,0 +1,149 @@
+"""The people: their picture, with names, crowns and rings that keep off every face and hand."""
+
+import itertools
+import math
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
+
+from pygame import Rect
+
+from referee.language import shown_name
+from referee.screen import icons, theme
+from referee.screen.canvas import Canvas, Point
+from referee.screen.framing import wanted_part
+from referee.video.arrays import Image
+from referee.video.geometry import Box
+from referee.views import Marker, Places
+
+# In face widths. The detector's box leaves out the forehead and the ears.
+_FACE = Box(-0.6, -0.72, 1.2, 1.32)
+_HAIR = 1.05  # each way from the middle
+_CROWN = 0.43  # of the head's width with its hair
+_NAME = 2.6, 4.6  # units: the least and the most
+
+
+@dataclass(frozen=True)
+class People:
+    places: Places
+    colours: Mapping[str, int]  # of those who get a name
+    markers: Sequence[Marker] = ()
+    crowned: Collection[str] = ()
+    whole: bool = False  # whether someone may be wanted anywhere in the picture
+    doubted: Collection[str] = ()  # whose hands are at fault
+
+
+def face_box(head: Box) -> Box:
+    return _FACE.placed(head.centre, head.width)
+
+
+def draw_stage(
+    canvas: Canvas,
+    rect: Rect,
+    image: Image | None,
+    people: People,
+    now: float,
+    behind: Callable[[], None] = lambda: None,
+) -> None:
+    """What `behind` draws passes behind the faces and the hands."""
+    if image is None or min(rect.size) < 2:
+        return
+    places, hands = people.places, [marker.hand.box for marker in people.markers]
+    picture, aspect = Box.of(image), rect.width / rect.height
+    wanted = wanted_part(picture, list(places.heads.values()) or places.faces, hands)
+    if people.whole:
+        wanted = Box(0, wanted.y, picture.width, wanted.height)
+    if places.layout != "auto" or not (places.heads or people.whole):
+        wanted = picture
+    part = canvas.framing.part(picture, wanted, aspect)
+    x, y, width = canvas.glides.to(("part", picture), now, part.x, part.y, part.width, slow=2.5)
+    canvas.picture(image, rect, Box(x, y, width, width / aspect))
+    faces = [canvas.place_box(face_box(f)) for f in (*places.faces, *places.heads.values())]
+    kept_clear = [*faces, *map(canvas.place_box, hands)]
+    with canvas.within(rect):
+        behind()
+        for name, seat in places.seats.items() if places.layout == "grid" else ():
+            colour = theme.player_colour(people.colours[name]) if name in people.colours else None
+            canvas.outline(canvas.place_box(seat), colour or theme.DIM, 0.3, 1)
+        rings = [_ring(canvas, marker, people) for marker in people.markers]
+        _names(canvas, people, [*kept_clear, *filter(None, rings)], now)
+        canvas.uncover(kept_clear)
+
+
+def _ring(canvas: Canvas, marker: Marker, people: People) -> Rect | None:
+    """Gives the place of its tick, if it has one."""
+    place, number = canvas.place_box(marker.hand.box), people.colours.get(marker.name)
+    colour = theme.WHITE if number is None else theme.player_colour(number)
+    radius = math.hypot(*place.size) / 2 + 1
+    if marker.name in people.doubted:
+        canvas.ring(place.center, radius, 1, theme.BAD)
+    else:
+        canvas.ring(place.center, radius, marker.progress, theme.GOLD, colour)
+    if marker.done:
+        return canvas.tick((place.centerx + radius + canvas.px(2), place.centery), 6)
+    return None
+
+
+def _names(canvas: Canvas, people: People, taken: list[Rect], now: float) -> None:
+    places = people.places
+    hands = {marker.name: canvas.place_box(marker.hand.box) for marker in people.markers}
+    crowd = max(len(people.colours), len(places.faces), 2)
+    room = min(canvas.area.width / crowd * 0.98, canvas.px(50))
+    size = min(max(room / canvas.unit / 6.5, _NAME[0]), _NAME[1])
+    for name, number in people.colours.items():
+        words, crown = shown_name(name), None
+        tag = canvas.tag_rect(words, (0, 0), size, room, number)
+        if name in places.heads:
+            head = places.heads[name]
+            x, y, width = canvas.glides.to(("head", name), now, *head.centre, head.width)
+            hair = canvas.place_box(Box(x, y, 0, 0).grown(_HAIR * width))
+            if name in people.crowned:
+                crown = _crown(canvas, hair, tag.height, taken, now)
+            spots = _round(hair.union(crown or hair), tag)
+        elif name in places.seats:
+            spots = _inside(canvas.place_box(places.seats[name]).clip(canvas.area), *tag.size)
+        else:
+            spots = (
+                _round(hands[name].inflate(tag.height, tag.height), tag) if name in hands else []
+            )
+        # Where the name fits nowhere, the shape alone may.
+        for label, spot in itertools.product((words, ""), spots):
+            tag = canvas.tag_rect(label, spot, size, room, number).clamp(canvas.area)
+            if tag.collidelist(taken) < 0:
+                taken.append(canvas.tag(label, tag.center, size, room, number))
+                if name in people.crowned and not crown:
+                    _small_crown(canvas, tag, taken)
+                break
+
+
+def _crown(canvas: Canvas, hair: Rect, above: int, taken: list[Rect], now: float) -> Rect | None:
+    """On the head, if that leaves so many pixels `above` it for the name."""
+    image = icons.crown(max(round(_CROWN * hair.width / 4) * 4, 8))
+    rect = image.get_rect(center=(hair.centerx, hair.top - _CROWN * hair.width / 6))
+    rect.inflate_ip(0, -rect.height // 4)
+    if rect.collidelist(taken) >= 0 or rect.top - above < canvas.area.top:
+        return None
+    canvas.sprite(image, rect.center, angle=5 * math.sin(3 * now))
+    taken.append(rect)
+    return rect
+
+
+def _small_crown(canvas: Canvas, tag: Rect, taken: list[Rect]) -> None:
+    side = tag.height
+    for rect in (Rect(tag.topright, (side, side)), Rect(tag.left - side, tag.top, side, side)):
+        if rect.collidelist(taken) < 0 and canvas.area.contains(rect):
+            taken.append(canvas.sprite(icons.crown(side), rect.center))
+            return
+
+
+def _round(rect: Rect, tag: Rect) -> list[Point]:
+    """Where a name may go, the best first. Beside a head, it could be taken for a neighbour's."""
+    above, beside = rect.top - tag.height / 2 - 1, (rect.width + tag.width) / 2 + 1
+    heights = above, above - tag.height - 2, rect.bottom + tag.height / 2
+    sides = [(rect.centerx + side * beside, rect.centery) for side in (1, -1)]
+    return [*((rect.centerx, y) for y in heights), *sides]
+
+
+def _inside(seat: Rect, width: float, height: int) -> list[Point]:
+    rows = seat.bottom - height * 0.7, seat.top + height * 0.7
+    shift = max(seat.width - width - height, 0) / 2
+    return [(seat.centerx + side * shift, y) for side in (0, -1, 1) for y in rows]

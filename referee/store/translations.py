@@ -1,0 +1,56 @@
+"""Reads a language: one that is shipped, or the host's own .po file laid over one."""
+
+import gettext
+import io
+from dataclasses import dataclass
+from pathlib import Path
+
+from referee import limits
+from referee.errors import InputError
+from referee.language import placeholders
+from referee.store.text import read_text
+
+LANGUAGES = {"en": "English", "de": "Deutsch", "es": "Español", "fr": "Français"}
+
+
+@dataclass(frozen=True)
+class Language:
+    code: str
+    translations: gettext.NullTranslations | None
+
+
+def load_language(name: str) -> Language:
+    """`name` is one of `LANGUAGES`, or a path. What a file leaves out comes from its `Language`."""
+    if name in LANGUAGES:
+        path = Path(__file__).with_name("locale") / f"{name}.po"
+        return Language(name, None if name == "en" else _read(path).translations)
+    own = _read(Path(name))
+    shipped = load_language(own.code).translations if own.code in LANGUAGES else None
+    if own.translations and shipped:
+        own.translations.add_fallback(shipped)
+    return own
+
+
+def _read(path: Path) -> Language:
+    import polib
+
+    text = read_text(path, limits.TRANSLATION_BYTES)
+    try:
+        catalogue = polib.pofile(f"{text}\n", encoding="utf-8")
+    except (OSError, ValueError, IndexError) as error:
+        raise InputError(f"{path} is not a .po file: {str(error)[:80]}.") from None
+    for entry in catalogue.translated_entries():
+        known = placeholders(entry.msgid + entry.msgid_plural)
+        unknown = placeholders(entry.msgstr + "".join(entry.msgstr_plural.values())) - known
+        if unknown:
+            own = ", ".join(f"{{{name}}}" for name in sorted(known)) or "none"
+            where = f"{path}, line {entry.linenum}"
+            raise InputError(f"{where}: {{{min(unknown)}}} is unknown. This line has {own}.")
+    code = catalogue.metadata.get("Language", "").lower().replace("_", "-").split("-")[0] or "en"
+    catalogue.metadata["Content-Type"], catalogue.encoding = "text/plain; charset=UTF-8", "utf-8"
+    try:
+        return Language(code, gettext.GNUTranslations(io.BytesIO(catalogue.to_binary())))
+    except (ValueError, IndexError):
+        raise InputError(
+            f"{path}: its Plural-Forms line is not valid. Mend or remove it."
+        ) from None
