@@ -52,7 +52,7 @@ class Party:
         self._groups, self._fps, self._walk_off = groups, fps, walk_off
         self._rng, self._whim = random.Random(seed), 0.0
         self.scene, self._cast = Scene(2), Cast({}, THREE, seed)
-        self._named: dict[str, Actor] = {}
+        self.named: dict[str, Actor] = {}
         self._wanted: list[str] = []  # the names that this group would point at
         self._screen: object = None
         self._changed = self._opened = self.now = 0.0
@@ -70,7 +70,7 @@ class Party:
     def frames(self) -> Iterator[Frame]:
         for size in self._groups:
             self.scene, self._served = Scene(size, seed=self._rng.randrange(10**6)), False
-            self._wanted, self._named = list(self._named) * self.returning, {}
+            self._wanted, self.named = list(self.named) * self.returning, {}
             yield from self._empty_room()
             self._arrived = self.now
             for actor in self.scene.actors:
@@ -101,7 +101,7 @@ class Party:
     def _begin(self, event: Event) -> None:
         people = [player for player in event.data["players"] if player != COMPUTER]
         if self.states[-1] is KioskState.HEAT:
-            seated = {name: self._named[name] for name in people if name in self._named}
+            seated = {name: self.named[name] for name in people if name in self.named}
             self.tally["miscounted"] += sum(a.present for a in seated.values()) != len(people)
         else:
             seated = dict(zip(people, self._here, strict=False))
@@ -146,16 +146,16 @@ class Party:
 
     def _answer(self, view: KioskView) -> None:
         for name, head in view.places.heads.items():
-            self._named[name] = min(self.scene.actors, key=lambda a: abs(a.x - head.centre[0]))
+            self.named[name] = min(self.scene.actors, key=lambda a: abs(a.x - head.centre[0]))
         if view.state is KioskState.JOIN:  # a name that was given up is nobody's
-            self._named = {name: a for name, a in self._named.items() if name in view.colours}
+            self.named = {name: a for name, a in self.named.items() if name in view.colours}
         if view.state is KioskState.JOIN and self._wanted and self.now >= self._opened + REACTION:
             self._point(view)
         elif view.state in (KioskState.ATTRACT, KioskState.JOIN):
             for actor in self._here:
                 actor.showing, actor.plans = Figure.PAPER, []
         elif view.state is KioskState.HEAT:
-            called = [self._named.get(name) for name in view.colours]
+            called = [self.named.get(name) for name in view.colours]
             for actor in self._here:
                 actor.showing, actor.plans = Figure.ROCK if actor in called else None, []
         else:

@@ -99,8 +99,8 @@ def _rename(history: History, text: str) -> str:
     known = (name for saved in history.matches() for name in saved.record["players"])
     old, new = options.renaming(text, known)
     played = names.rename(history, old, new)
-    rename_in_souvenirs(history.folder, old, new)
-    if not (rename_profile(history.folder, old, new) or played):
+    pictured = rename_in_souvenirs(history.folder, old, new)
+    if not (rename_profile(history.folder, old, new) or played or pictured):
         raise _nobody(old)
     return f"{old} is now {new}."
 

@@ -131,7 +131,11 @@ def _checked(option: "Field[Any]", value: Any, where: str) -> Any:
 
 def _toml(text: str) -> str:
     """A word processor curls the quotes round a value. Those inside one are meant."""
-    return re.sub(r'(?m)^([^"\'\n]*)$', lambda line: re.sub("[“”„]", '"', line[0]), text)
+    try:
+        tomllib.loads(text)
+    except tomllib.TOMLDecodeError:
+        return re.sub("[“”„]", '"', text)
+    return text
 
 
 def parse_settings(text: str, name: object, base: Settings) -> Settings:

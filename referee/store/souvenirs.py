@@ -83,14 +83,16 @@ def keep_souvenir(
         raise RefereeError(f"The souvenir cannot be saved: {error}") from None
 
 
-def rename_in_souvenirs(folder: Path, old: str, new: str) -> None:
-    for souvenir in souvenirs_in(folder):
-        if souvenir.has(old):
-            players, winners = (
-                [new if name_key(name) == name_key(old) else name for name in names]
-                for names in (souvenir.players, souvenir.winners)
-            )
-            _write_note(Souvenir(souvenir.note, souvenir.taken, players, winners))
+def rename_in_souvenirs(folder: Path, old: str, new: str) -> bool:
+    """False if `old` is in none."""
+    theirs = [souvenir for souvenir in souvenirs_in(folder) if souvenir.has(old)]
+    for souvenir in theirs:
+        players, winners = (
+            [new if name_key(name) == name_key(old) else name for name in names]
+            for names in (souvenir.players, souvenir.winners)
+        )
+        _write_note(Souvenir(souvenir.note, souvenir.taken, players, winners))
+    return bool(theirs)
 
 
 def _write_note(souvenir: Souvenir) -> None:

@@ -78,7 +78,7 @@ def test_no_two_keys_share_a_code():
 def test_the_lobby_sets_up_a_match():
     desk = Desk(LobbyView()).press(Key.RIGHT, *[Key.DOWN] * 3, "Quim", Key.GO_ON, "Flo")
     desk.press(Key.DOWN, Key.RIGHT, Key.GO_ON)
-    assert desk.sent() == [commands.StartMatch("trinity", ("Quim", "Flo", "Computer"), 3)]
+    assert desk.sent() == [commands.StartMatch("trinity", ("Quim", "Flo", "Computer"), 3, 3)]
 
 
 def test_the_lobby_starts_a_championship_by_mouse_but_asks_before_it_replaces_one():
@@ -158,3 +158,13 @@ def test_every_name_is_on_the_screen_and_the_next_heat_is_marked(size):
     names = [f"Guest {n}" for n in range(8)]
     desk = Desk(after_a_round(Phase.REVIEW, "ahyoheek", names), size).press("8")
     assert desk.canvas.rect.contains(desk.texts["5 lizard"])
+
+
+def test_the_keys_fade_in_a_match_until_the_mouse_is_touched():
+    desk = Desk(after_a_round())
+    assert "undo" in desk.texts
+    desk.draw(now=6.0)
+    assert "undo" not in desk.texts
+    desk.host.handle(pygame.event.Event(pygame.MOUSEMOTION, pos=(1, 1)), desk.canvas)
+    desk.draw(now=7.0)
+    assert "undo" in desk.texts

@@ -10,6 +10,7 @@ from benchmarks.party import Party
 from referee import Event, Figure, Match
 from referee.channel import Closed
 from referee.cli.kiosk import error_log
+from referee.rules.figures import POINT
 from referee.session.kiosk.machine import Kiosk
 from referee.store.history import History
 from referee.store.writers import MatchWriter
@@ -21,7 +22,7 @@ from tests.scenes import alter
 
 @pytest.fixture
 def visit(reader, folder):
-    def run(party, each_frame=lambda frame: None, game=Figure.PAPER):
+    def run(party, each_frame=lambda frame: None, game=Figure.SCISSORS):
         party.picks = {KioskState.GAME: game, KioskState.AGAIN: Figure.SCISSORS} | party.picks
         frames = (each_frame(frame) or frame for frame in party.frames())
         frames = itertools.takewhile(lambda frame: frame.time < 200, frames)
@@ -40,12 +41,32 @@ def party_of(*groups, **options):
 def test_four_guests_go_through_the_whole_loop(visit, folder):
     party = party_of(4)
     (record,) = visit(party)
-    steps = "ATTRACT JOIN LENGTH RULES LESSON AGAIN GOODBYE ATTRACT"
+    steps = "ATTRACT JOIN GAME LENGTH RULES LESSON AGAIN GOODBYE ATTRACT"
     assert [state.name for state in party.states] == steps.split()
     assert (record["game"], record["target"], len(record["players"])) == ("ahyoheek", 2, 4)
     assert record["finished"]
     assert party.tally["wrong"] == party.tally["void"] == 0
     assert not (folder / "kiosk.log").read_text()
+
+
+def test_newcomers_start_quickly_and_sooner_when_they_come_back(visit):
+    party = party_of(2, 2)
+    party.returning, party.settings = True, replace(party.settings, games=("rpsls",))
+    first, second = visit(party)
+    assert first["players"] == second["players"]
+    assert (party.states.count(KioskState.LESSON), KioskState.GAME in party.states) == (1, False)
+    assert party.starts[0] <= 20
+    assert party.starts[1] <= 10
+
+
+def test_four_guests_hold_a_championship(visit, folder):
+    party = party_of(4)
+    assert [record["game"] for record in visit(party, game=POINT)] == ["sudden-death"] * 2 + [
+        "classic"
+    ]
+    assert party.tally["wrong"] == party.tally["miscounted"] == 0
+    with closing(History(folder, pytest.fail)) as history:
+        assert history.championships()[0].championship.bracket.champion
 
 
 def save_match(folder, finish):
@@ -59,14 +80,8 @@ def save_match(folder, finish):
 def test_a_returning_guest_takes_their_name_and_plays_the_computer(visit, folder):
     save_match(folder, finish=True)
     party = party_of(1)
-    party.picks[KioskState.JOIN] = Figure.SCISSORS
-
-    def until_named(_):
-        view = party.channel.view
-        if isinstance(view, KioskView) and any(marker.name == "Sam" for marker in view.markers):
-            party.picks[KioskState.JOIN] = Figure.ROCK
-
-    record = visit(party, until_named, game=Figure.ROCK)[-1]
+    party.named, party.returning = {"Sam": None}, True
+    record = visit(party, game=Figure.PAPER)[-1]
     assert (record["game"], record["players"], record["finished"]) == (
         "classic",
         ["Sam", "Computer"],
@@ -78,7 +93,7 @@ def test_a_returning_guest_takes_their_name_and_plays_the_computer(visit, folder
 def test_a_match_cut_short_is_offered_and_carried_on(visit, folder):
     save_match(folder, finish=False)
     party = party_of(2)
-    party.picks[KioskState.RESUME] = Figure.ROCK
+    party.picks[KioskState.RESUME] = Figure.PAPER
     (record,) = visit(party)
     assert (record["players"], record["finished"]) == (["Sam", "Julie"], True)
 
@@ -113,13 +128,13 @@ def test_void_rounds_bring_help_and_then_an_end(visit):
 
 
 def test_an_error_is_logged_and_trouble_is_waited_out(visit, folder, monkeypatch):
-    rules, calls = Kiosk._rules, []
+    explain, calls = Kiosk._explain, []
 
-    def fails_once(self):
+    def fails_once(self, match):
         calls.append(1)
-        return rules(self) if len(calls) > 1 else 1 / 0
+        return explain(self, match) if len(calls) > 1 else 1 / 0
 
-    monkeypatch.setattr(Kiosk, "_rules", fails_once)
+    monkeypatch.setattr(Kiosk, "_explain", fails_once)
     party = party_of(2)
     (record,) = visit(party, lambda f: replace(f, trouble=Trouble.COVERED) if 2 < f.time < 4 else f)
     assert record["finished"]
@@ -154,7 +169,7 @@ def test_a_guest_joins_once_with_both_hands_up_and_a_slow_machine_drops_nobody(v
 
 def test_a_bystander_gets_no_label_and_no_vote_and_a_rematch_has_who_is_left(visit):
     party, labels = party_of(2), set()
-    party.picks = {KioskState.GAME: Figure.ROCK, KioskState.AGAIN: Figure.ROCK}
+    party.picks = {KioskState.GAME: Figure.PAPER, KioskState.AGAIN: Figure.PAPER}
     bystanders = []
 
     def meddle(frame):
@@ -162,7 +177,7 @@ def test_a_bystander_gets_no_label_and_no_vote_and_a_rematch_has_who_is_left(vis
         if party.states[-1:] == [KioskState.GAME] and not bystanders:
             bystanders.extend(scene.add_onlooker(x, seed=x) for x in (70, 640, 1210))
         for actor in bystanders:
-            actor.showing, actor.present = Figure.PAPER, party.states[-1] is KioskState.GAME
+            actor.showing, actor.present = Figure.SCISSORS, party.states[-1] is KioskState.GAME
         if isinstance(view, KioskView) and view.state is KioskState.GAME:
             labels.add(len(view.markers))
         if party.tally["finished"]:

@@ -9,7 +9,14 @@ from hypothesis import strategies as st
 
 from referee import InputError
 from referee.store.profiles import NUMBERS, parse_profile, profile_path
-from referee.store.settings import PRESETS, Settings, load_settings, parse_settings, save_settings
+from referee.store.settings import (
+    PRESETS,
+    Settings,
+    load_settings,
+    parse_settings,
+    save_settings,
+    update_settings,
+)
 
 KEYS = [option.name for option in fields(Settings)]
 
@@ -38,11 +45,34 @@ def test_settings_from_a_windows_editor(folder, encoding):
         ("tempo = 0,6", "tempo = 0,6"),
         ('source = "C:\\Users\\a.mp4"', "single quotes"),
         ("format = 2", "newer"),
+        ("games = ['chess']", "games must be a list of some of classic"),
+        ("games = []", "games must be"),
+        ("figures = 4", "3 or 5"),
+        ("language = 'it'", "en, de, es, fr or a .po file"),
+        ("voice = 3", "true, false or a folder"),
+        ("title = 2026", "title must be text"),
+        ("leaderboard_since = 'tonight'", "a date and time"),
     ],
 )
 def test_a_mistake_is_named_by_its_key(text, words):
     with pytest.raises(InputError, match=words):
         parse_settings(text, "settings.toml", Settings())
+
+
+def test_paths_are_taken_from_the_files_own_folder(folder):
+    folder.mkdir()
+    text = 'logo = "art/a.png"\nvoice = "me"\nlanguage = "DE"\ntitle = "The “Big” One"'
+    (folder / "settings.toml").write_text(text, "utf-8")
+    own = {"logo": str(folder / "art/a.png"), "voice": str(folder / "me"), "language": "de"}
+    assert load_settings(folder) == Settings(title="The “Big” One", **own)
+
+
+def test_a_change_leaves_the_rest_of_the_hosts_file(folder):
+    path = Path("own.toml")
+    path.write_text("# Our hall\ntempo = 0.8  # for the children\n")
+    update_settings(path, {"title": 'A "B"', "games": ("classic",)})
+    assert path.read_text().startswith("# Our hall\ntempo = 0.8  # for the children\n")
+    assert load_settings(folder, path) == Settings(tempo=0.8, title='A "B"', games=("classic",))
 
 
 JSON = st.recursive(

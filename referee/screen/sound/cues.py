@@ -98,7 +98,7 @@ def _call(view: MatchView, shown: ShownRound) -> Cue:
     if played.status == "forfeit":
         lines = [] if played.left else ["forfeit"]
     elif story.clash and is_a_duel(shown):
-        lines = ["-".join(story.clash)]
+        lines = ["-".join(story.clash) if len(story.scorers) < 2 else f"{story.clash[0]}-on-top"]
     elif played.call == "win" and (figure := on_top(shown)):
         lines = [f"{figure}-on-top"]
     else:
