@@ -42,7 +42,7 @@ def seconds_in(room, phase):
 
 def test_a_correction_made_while_the_next_round_is_read_changes_its_own_round():
     room, match = room_of("rock paper", "paper paper", seconds=10), duel()
-    room.at_times({8.75: on_the_shown_round(room, Correct, "Julie", Figure.SCISSORS)})
+    room.at_times({8.45: on_the_shown_round(room, Correct, "Julie", Figure.SCISSORS)})
     room.play(match)
     assert thrown(match) == ["rock scissors", "paper paper"]
     assert dict(match.standing.scores) == {"Sam": 1, "Julie": 0}
@@ -53,7 +53,7 @@ def test_a_correction_made_while_the_next_round_is_read_changes_its_own_round():
 def test_so_does_an_undo_however_often_it_is_sent():
     room, match = room_of("rock paper", "paper paper", seconds=10), duel()
     undo = on_the_shown_round(room, Undo)
-    room.at_times({8.75: undo, 8.8: undo})
+    room.at_times({8.45: undo, 8.5: undo})
     room.play(match)
     assert thrown(match) == ["paper paper"]
 
