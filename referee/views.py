@@ -107,6 +107,7 @@ class LobbyView:
     championship: Bracket | None = None  # the latest, finished or not
     tie_points: bool = True
     problem: str = ""
+    first_game: Game | None = None  # to offer in place of the usual one
 
 
 @dataclass(frozen=True)

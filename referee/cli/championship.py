@@ -109,7 +109,7 @@ def _typed(args: Namespace, players: list[str] | None, output: Output) -> tuple[
             championship = writer.championship
             if mismatch := _mismatch(args, players, championship):
                 raise InputError(mismatch)
-            _change(args, championship)
+            _change(args, writer)
             header = header and [championship.player(name) for name in header]
             if header and len(header) <= _HEAT < len(championship.players):
                 _call_up(args, championship, header)
@@ -133,10 +133,11 @@ def _typed(args: Namespace, players: list[str] | None, output: Output) -> tuple[
     return championship, saved
 
 
-def _change(args: Namespace, championship: Championship) -> None:
+def _change(args: Namespace, writer: ChampionshipWriter) -> None:
     """Withdrawals come last, since one may end the stage that an entrant wants to join."""
+    championship = writer.championship
     for text in args.rename:
-        championship.rename(*options.renaming(text, championship.players))
+        writer.rename(*options.renaming(text, championship.players))
     for name in args.add:
         championship.add(name)
     for name in args.withdraw:

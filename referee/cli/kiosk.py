@@ -53,6 +53,7 @@ def error_log(folder: Path) -> logging.Logger:
 def run(args: Namespace) -> None:
     settings, folder = options.settings_of(args), data_folder(args.data_dir)
     settings = replace(settings, fullscreen=not (args.windowed or args.size))
+    settings.check_games()
     options.check_outputs(args, [], [settings.source])
     output = Output(args)
     with closing(History(folder, warn)) as history, LiveSession(args, settings) as live, output:

@@ -13,7 +13,7 @@ from referee.judging.strictness import STRICTNESS
 from referee.rules.catalogue import checked_names, find_game, games, name_key
 from referee.rules.record import Match
 from referee.store.folders import data_folder, is_own_file
-from referee.store.settings import PRESETS, Settings, load_settings
+from referee.store.settings import PRESETS, Settings, load_settings, with_paths_from
 from referee.store.timing import timing_path
 
 _STANDARD_INPUT = Path("/dev/stdin")
@@ -83,7 +83,8 @@ def settings_of(args: Namespace) -> Settings:
     """The saved settings, under whatever the command line says."""
     saved = load_settings(data_folder(args.data_dir), args.settings, args.preset)
     given = {option.name: getattr(args, option.name, None) for option in fields(Settings)}
-    return saved.changed({key: value for key, value in given.items() if value is not None}, "--")
+    given = {key: value for key, value in given.items() if value is not None}
+    return with_paths_from(Path.cwd(), saved.changed(given, "--"), given)
 
 
 def players_of(text: str | None, most: int) -> list[str] | None:

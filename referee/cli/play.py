@@ -74,7 +74,7 @@ def run(args: Namespace) -> None:
         def job() -> None:
             if not in_the_lobby:
                 hosted.play(match, key)
-            hosted.lobby()
+            hosted.lobby(asked.game if args.figures else None)
 
         live.run(buffer, job)
     if hosted.sessions.latest:

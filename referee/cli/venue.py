@@ -1,14 +1,15 @@
 """What makes the show the host's own: language, title, logo, voice and souvenirs."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import closing
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import cv2
 
 from referee.cli.output import warn
+from referee.cli.score import errors_in
 from referee.errors import RefereeError
 from referee.language import _, use_language
 from referee.resources import resource_path
@@ -18,11 +19,19 @@ from referee.screen.souvenir import CLIP_FPS, CLIP_WIDTH, PICTURE_WIDTH, Framed
 from referee.screen.theme import Brand
 from referee.screen.window import Window
 from referee.session.log import MatchLog
-from referee.store.settings import CHAMPIONSHIP, KIOSK_GAMES, Settings, beside, update_settings
+from referee.store.settings import (
+    CHAMPIONSHIP,
+    KIOSK_GAMES,
+    Settings,
+    update_settings,
+    with_paths_from,
+)
 from referee.store.souvenirs import Souvenir, keep_souvenir
 from referee.store.translations import LANGUAGES, Language, load_language
 from referee.video.pictures import load_logo
 from referee.video.writing import FOR_BROWSERS, VideoWriter
+
+_MOST_WARNINGS = 5
 
 
 @dataclass(frozen=True)
@@ -35,9 +44,13 @@ class Dressing:
 
     @classmethod
     def of(cls, settings: Settings) -> "Dressing":
-        logo, voice = load_logo(Path(settings.logo)) if settings.logo else None, settings.voice
+        with errors_in("The setting logo"):
+            logo = load_logo(Path(settings.logo)) if settings.logo else None
+        with errors_in("The setting language"):
+            language = load_language(settings.language)
+        voice = settings.voice
         own_voice = recordings_in(Path(voice)) if isinstance(voice, str) and voice else {}
-        return cls(load_language(settings.language), Brand(settings.title, logo), own_voice)
+        return cls(language, Brand(settings.title, logo), own_voice)
 
 
 class Venue:
@@ -69,17 +82,21 @@ class Venue:
         }
 
     def change(self, values: Mapping[str, Any]) -> None:
-        settings = beside(self._file, self.settings.changed(dict(values)), values)
+        settings = with_paths_from(self._file.parent, self.settings.changed(dict(values)), values)
+        settings.check_games()
         dressing = Dressing.of(settings)
         if values:
             update_settings(self._file, values)
         self._dress(settings, dressing)
 
-    def keep(self, log: MatchLog) -> bool:
+    def keep(self, log: MatchLog, agreed: Sequence[str]) -> bool:
         """Save a souvenir of this match's last round. A failure never ends the party."""
         shown, match, brand = log.shown(), log.match, self._window.brand
         if not (shown and (evidence := shown.evidence) and self.settings.souvenirs):
             return False
+        # A player who has dropped out was not asked, and is hidden like any onlooker.
+        heads = {name: head for name, head in evidence.places.heads.items() if name in agreed}
+        evidence = replace(evidence, places=replace(evidence.places, heads=heads))
 
         def write(souvenir: Souvenir) -> None:
             picture = Framed(match.game, shown, evidence, brand, PICTURE_WIDTH).picture()
@@ -99,6 +116,8 @@ class Venue:
     def _dress(self, settings: Settings, dressing: Dressing) -> None:
         self.settings, sound = settings, self._window.sound
         use_language(dressing.language.translations)
+        for line in dressing.language.unknown[:_MOST_WARNINGS]:
+            warn(f"{settings.language}: the screen has no line {line[:60]!r}. Copy it from de.po.")
         self._window.brand = dressing.brand
         for path in unplayable(dressing.own_voice) if sound.working else ():
             warn(f"{path} cannot be played. Save it as WAV, Ogg, FLAC or MP3.")

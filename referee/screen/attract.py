@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from pygame import Rect
 
-from referee.language import _
+from referee.language import _, shown_name
 from referee.rules.figures import THREE, Figure
 from referee.screen import icons, theme
 from referee.screen.canvas import Canvas
@@ -87,7 +87,9 @@ def _leaders(canvas: Canvas, view: KioskView, board: Rect) -> None:
         y, left = board.top + canvas.px(11) + step * (n + 0.5), board.left + canvas.px(9)
         if wins == view.leaders[0][1]:
             canvas.sprite(icons.crown(canvas.px(5.5)), (left - canvas.px(4.2), y))
-        canvas.text(name, (left, y), 5, room=board.width - canvas.px(18), anchor="midleft")
+        canvas.text(
+            shown_name(name), (left, y), 5, room=board.width - canvas.px(18), anchor="midleft"
+        )
         canvas.text(
             str(wins), (board.right - canvas.px(2.5), y), 5.6, theme.GOLD, anchor="midright"
         )

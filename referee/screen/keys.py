@@ -116,8 +116,11 @@ def draw_bar(canvas: Canvas, controls: Sequence[Control], opacity: float = 1) ->
             )
             canvas.text(control.label, name.midright, _LETTERS, colours[1], anchor="midleft")
             x += width
-    if beneath:
-        canvas.sprite(beneath, bar.center, opacity=1 - opacity)
+    if beneath:  # by way of a blank bar, since two lines of text in one place cannot be read
+        blank = beneath.copy()
+        blank.fill(theme.NIGHT)
+        canvas.sprite(blank, bar.center, opacity=2 * (1 - opacity))
+        canvas.sprite(beneath, bar.center, opacity=max(1 - 2 * opacity, 0))
 
 
 def _rows(canvas: Canvas, controls: Sequence[Control]) -> list[list[tuple[Control, float]]]:

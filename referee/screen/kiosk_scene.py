@@ -2,7 +2,7 @@
 
 from pygame import Rect
 
-from referee.language import _
+from referee.language import _, shown_name
 from referee.rules.figures import POINT
 from referee.screen import icons, theme
 from referee.screen.attract import draw_attract
@@ -107,7 +107,9 @@ def _names(canvas: Canvas, view: KioskView, rect: Rect) -> None:
         if number is None and held and (filled := round(cell.width * max(held))) > canvas.px(3):
             canvas.panel(Rect(cell.topleft, (filled, cell.height)), theme.BRONZE, 1.5)
         inner = Rect(cell.topleft, (cell.width, cell.height * 0.8)).inflate(-canvas.px(1), 0)
-        canvas.paragraph(name, inner, 4.8, theme.WHITE if number is None else theme.NIGHT)
+        canvas.paragraph(
+            shown_name(name), inner, 4.8, theme.WHITE if number is None else theme.NIGHT
+        )
     for pointer in view.pointers:
         at = row.left + pointer.across * row.width, row.bottom - canvas.px(1.8)
         canvas.disc(at, 3, theme.NIGHT)

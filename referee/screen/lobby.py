@@ -29,6 +29,7 @@ class Lobby:
         self._count = self._target = 2
         self._names = [""] * limits.CHAMPIONSHIP_PLAYERS
         self._row, self.has_unplayed_names = _GAME, False
+        self._drawn = False
 
     def controls(self, view: LobbyView) -> list[Control]:
         typing_on = any(not name for name in self._names[self._seat + 1 : self._count])
@@ -122,6 +123,9 @@ class Lobby:
             self._game, self._target = game, game.default_target(self._count) if game else 0
 
     def draw(self, canvas: Canvas, view: LobbyView, bottom: int) -> None:
+        if view.first_game and not self._drawn:
+            self._game = view.first_game
+        self._drawn = True
         canvas.backdrop()
         line = view.problem or (
             ". ".join(map(_, self._game.summary[:2])) if self._game else _(_CHAMPIONSHIP)

@@ -116,7 +116,7 @@ def _banner(canvas: Canvas, view: MatchView, now: float, seconds: float) -> None
     elif result := result_of(view):
         _call(canvas, view, result, seconds)
     elif view.phase is Phase.ASKING:
-        line = _("Everyone, hold up scissors to save this throw")
+        line = view.notice or _("Everyone, hold up scissors to save this throw")
         rect = canvas.heading(_("Want a picture?"), line, theme.GOLD, lead=1)
         canvas.icon(Figure.SCISSORS, rect.center, rect.height / canvas.unit)
     elif view.phase is Phase.WON:

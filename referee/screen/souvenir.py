@@ -11,6 +11,7 @@ import numpy as np
 from PIL import Image as Pillow
 from PIL import ImageDraw
 
+from referee.language import _
 from referee.rules.game import Game
 from referee.screen import theme
 from referee.screen.framing import wanted_part
@@ -48,9 +49,10 @@ class Framed:
         edge, left = margin // 4, (width - across) // 2
         border = left - edge, margin - edge, left + across + edge, margin + down + edge
         ImageDraw.Draw(sheet).rounded_rectangle(border, edge, theme.GOLD)
+        how = call_words(game, shown)[0] if shown.story.clash else _(game.title)
         lines = (
             (won_words(shown.played.standing), 0.4, theme.GOLD, 0.36),
-            (call_words(game, shown)[0], 0.17, theme.WHITE, 0.68),
+            (how, 0.17, theme.WHITE, 0.68),
             (f"{brand.title}  {date.today()}".strip(), 0.11, theme.GREY, 0.88),
         )
         for words, size, colour, y in lines:

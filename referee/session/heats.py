@@ -193,7 +193,7 @@ class Heats:
             return new.strip() if name == old else name
 
         logs = [self._log_of(match) for match in self._championship.matches]
-        self._championship.rename(old, new)
+        self._writer.rename(old, new)
         pairs = zip(self._championship.matches, logs, strict=True)
         self._logs = {match: log.renamed(match, spelt) for match, log in pairs}
         self._last = self._last and frozenset(map(spelt, self._last))

@@ -8,6 +8,7 @@ from referee import commands
 from referee.errors import InputError
 from referee.rules.championship import Championship
 from referee.rules.computer import COMPUTER
+from referee.rules.game import Game
 from referee.rules.record import Match, fresh
 from referee.session.heats import Heats
 from referee.session.log import MatchLog
@@ -33,7 +34,7 @@ class HostedPlay:
         self._tie_points, self._show_results = tie_points, show_results
         self.championship: Championship | None = None  # the latest
 
-    def lobby(self) -> None:
+    def lobby(self, first_game: Game | None = None) -> None:
         """Until `Closed`. It takes no frames, so a video does not start before the first match."""
         channel, history, problem = self.sessions.channel, self._history, ""
         while channel.watched:
@@ -43,6 +44,7 @@ class HostedPlay:
                 saved.championship.bracket if saved else None,
                 self._tie_points,
                 problem,
+                first_game,
             )
             try:
                 problem = ""

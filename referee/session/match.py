@@ -165,8 +165,10 @@ class MatchSession:
                 self._show(state, frame)
             case Helping(until) if self._is(until) or self._is_skipped(frame):
                 self._go_on(0.0 if self._is(until) else _OPENING)
-            case Won() if self._may_ask and self._is(self._sight.since + _CHEER):
-                self._ask()
+            case Won(consent=Consent() as consent):
+                self._watch_hands(consent, frame, asked=False)
+                if self._is(self._sight.since + _CHEER):
+                    self._enter(Asking(self._clock.present + _ASKED, consent))
             case Won(until) if self._is(until):
                 self._end(Ending.DONE)
             case Asking():
@@ -305,20 +307,24 @@ class MatchSession:
             h.figure is SKIPS for h in self.rounds.glance(frame, self._humans).hands.values()
         )
 
-    def _ask(self) -> None:
-        self._may_ask, shown, now = False, self.log.shown(), self._clock.now
-        left = {played.left for played in self.match.rounds}
-        if shown and shown.evidence:
-            players = [player for player in self.rounds.players if player not in left]
-            self._enter(Asking(self._clock.present + _ASKED, Consent(players, now)))
+    def _consent(self) -> Consent | None:
+        shown, left = self.log.shown(), {played.left for played in self.match.rounds}
+        if not (self._may_ask and shown and shown.evidence):
+            return None
+        return Consent([p for p in self.rounds.players if p not in left], self._clock.now)
+
+    def _watch_hands(self, consent: Consent, frame: Frame, asked: bool) -> None:
+        glance = Glance() if frame.trouble else self.rounds.glance(frame, consent.players)
+        consent.update(glance.hands, self._clock.now, asked)
+        notice = _("Hands down, then up again") if asked and consent.kept_up else ""
+        self._sight = replace(self._sight, glance=glance, notice=notice)
 
     def _hear_answer(self, state: Asking, frame: Frame) -> None:
         consent, keep = state.consent, self.policy.keep
-        glance = Glance() if frame.trouble else self.rounds.glance(frame, consent.players)
-        self._sight = replace(self._sight, glance=glance)
-        consent.update(glance.hands, self._clock.now)
+        self._watch_hands(consent, frame, asked=True)
         if consent.given or self._is(state.until):
-            kept = consent.given and keep is not None and keep(self.log)
+            self._may_ask = False
+            kept = consent.given and keep is not None and keep(self.log, consent.players)
             linger = _ANSWERED if self.policy.linger < math.inf else math.inf
             self._enter(Won(self._clock.present + linger))
             notice = _("Your picture is saved") if kept else _("No picture was saved")
@@ -368,7 +374,7 @@ class MatchSession:
     def _go_on(self, seconds: float = _AFTER_A_BREAK) -> None:
         present = self._clock.present
         if self.match.finished:
-            self._enter(Won(present + self.policy.linger))
+            self._enter(Won(present + self.policy.linger, self._consent()))
             if not self.policy.linger:
                 self._end(Ending.DONE)
         else:

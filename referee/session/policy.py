@@ -31,7 +31,8 @@ class Policy:
     title: str = ""
     colours: Mapping[str, int] = field(default_factory=dict)
     back: str = ""  # where the host's leaving leads
-    keep: Callable[[MatchLog], bool] | None = None  # saves a souvenir, and says whether it could
+    # Saves a souvenir that these players have agreed to, and says whether it could.
+    keep: Callable[[MatchLog, Sequence[str]], bool] | None = None
 
     @property
     def unattended(self) -> bool:

@@ -56,6 +56,7 @@ class Helping:
 @dataclass(frozen=True)
 class Won:
     until: float
+    consent: Consent | None = None  # if the players are still to be asked about a souvenir
 
 
 @dataclass(frozen=True)

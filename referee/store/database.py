@@ -39,6 +39,7 @@ _MIGRATIONS = (
         "ALTER TABLE championships ADD COLUMN withdrawn TEXT",  # JSON: names
         "ALTER TABLE championships ADD COLUMN put_off TEXT",  # JSON: each heat's names
         "ALTER TABLE championships ADD COLUMN walkovers TEXT",  # JSON: a heat's names, the absent
+        "ALTER TABLE championships ADD COLUMN at_kiosk INTEGER",  # 1: its guests' own
     ),
 )
 SCHEMA_VERSION = len(_MIGRATIONS)

@@ -1,6 +1,7 @@
 """Past matches and championships: reading them, and taking one up again."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from referee.errors import InputError
@@ -34,10 +35,10 @@ class History:
         """Oldest first; all of them, or only the `latest` so many."""
         return self._matches("1", latest)
 
-    def championships(self, latest: int = -1) -> list[SavedChampionship]:
-        """Likewise."""
-        saved = self.database.run(lambda db: rows.read_championships(db, self.skip, latest), False)
-        return saved or []
+    def championships(self, hosts_last: bool = False) -> list[SavedChampionship]:
+        """Oldest first; all of them, or only the last that a host has held."""
+        read = partial(rows.read_championships, skip=self.skip, hosts_last=hosts_last)
+        return self.database.run(read, writes=False) or []
 
     def unfinished(self, crashed_only: bool = False) -> SavedMatch | None:
         """The latest match outside a championship, if it is unfinished and nobody is playing it."""
@@ -51,9 +52,8 @@ class History:
 
     def latest_championship(self) -> SavedChampionship | None:
         """If nobody is playing it."""
-        return next(
-            (saved for saved in self.championships(1) if self.claims.is_free(saved.key)), None
-        )
+        latest = self.championships(hosts_last=True)
+        return next((saved for saved in latest if self.claims.is_free(saved.key)), None)
 
     def resume(self) -> tuple[str, Match]:
         """The unfinished match and its key. No other referee can have it from now on."""
@@ -96,5 +96,5 @@ class History:
         return next((s for s in latest if s.record["rounds"] and not s.record["finished"]), None)
 
     def _resumable(self, finished_too: bool) -> SavedChampionship | None:
-        latest = self.championships(1)
+        latest = self.championships(hosts_last=True)
         return next((s for s in latest if finished_too or s.championship.bracket.waiting), None)

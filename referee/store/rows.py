@@ -32,6 +32,7 @@ class SavedChampionship:
     started: str
     championship: Championship
     match_keys: Sequence[str]  # one for each of its `matches`
+    at_kiosk: bool = False  # if so, it is not the host's to resume
 
 
 def read_matches(
@@ -65,17 +66,17 @@ def _is_whole(record: Record) -> bool:
 
 
 def read_championships(
-    db: sqlite3.Connection, skip: Skip, latest: int = -1
+    db: sqlite3.Connection, skip: Skip, hosts_last: bool = False
 ) -> list[SavedChampionship]:
-    """Oldest first."""
-    saved, query = [], "SELECT * FROM championships ORDER BY rowid DESC LIMIT ?"
-    for row in map(dict, db.execute(query, [latest]).fetchall()):
+    """Oldest first; all of them, or only the last that a host has held."""
+    saved, found = [], [*map(dict, db.execute("SELECT * FROM championships ORDER BY rowid"))]
+    for row in [row for row in found if not row.get("at_kiosk")][-1:] if hosts_last else found:
         matches = read_matches(db, skip, "championship = ?", row["id"])
         try:
             saved.append(_championship(row, matches))
         except UNREADABLE:
             skip(row["id"])
-    return saved[::-1]
+    return saved
 
 
 def _championship(row: Record, matches: Sequence[SavedMatch]) -> SavedChampionship:
@@ -90,6 +91,7 @@ def _championship(row: Record, matches: Sequence[SavedMatch]) -> SavedChampionsh
         row.get("started") or next((saved.record["started"] for saved in matches), ""),
         Championship(json.loads(row["players"]), played, *changes),
         [saved.key for saved in heats],
+        bool(row.get("at_kiosk")),
     )
 
 
@@ -121,11 +123,13 @@ def put_championship(db: sqlite3.Connection, saved: SavedChampionship) -> None:
     walkovers = [(sorted(meeting), absent) for meeting, absent in championship.walkovers.items()]
     lists = map(json.dumps, (championship.players, championship.withdrawn, put_off, walkovers))
     db.execute(
-        "INSERT INTO championships (id, running, started, players, withdrawn, put_off, walkovers) "
-        "VALUES (?, 1, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET started = excluded.started, "
+        "INSERT INTO championships "
+        "(id, running, at_kiosk, started, players, withdrawn, put_off, walkovers) "
+        "VALUES (?, 1, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE "
+        "SET started = excluded.started, "
         "players = excluded.players, withdrawn = excluded.withdrawn, put_off = excluded.put_off, "
         "walkovers = excluded.walkovers",
-        [saved.key, saved.started, *lists],
+        [saved.key, saved.at_kiosk, saved.started, *lists],
     )
     for key, match in zip(keys, championship.matches, strict=True):
         put_match(db, key, match, False, saved.key)

@@ -7,7 +7,7 @@ import re
 import tomllib
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from dataclasses import Field, dataclass, field, fields, replace
+from dataclasses import Field, asdict, dataclass, field, fields, replace
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -70,6 +70,12 @@ class Settings:
                 raise InputError(f"{where}{key[:40]!r} is not a setting. Did you mean {nearest}?")
         return replace(self, **{k: _checked(known[k], v, where) for k, v in values.items()})
 
+    def check_games(self) -> None:
+        """That the kiosk has something to offer."""
+        playable = (game for game in self.games if game != "rpsls" or self.figures == 5)
+        if not any(playable):
+            raise InputError("With figures = 3, rpsls is left out. Add another to games.")
+
 
 def _games(names: Any) -> tuple[str, ...] | None:
     chosen = tuple(name.strip().lower() for name in ([names] if type(names) is str else names))
@@ -110,6 +116,8 @@ def _checked(option: "Field[Any]", value: Any, where: str) -> Any:
             if (checked := check(value)) is not None:
                 return checked
         raise InputError(f"{where}{option.name} must be {wanted}, not {repr(value)[:40]}.")
+    if option.name == "logo" and type(value) is str and re.search(r"[\0-\x1f]", value):
+        raise InputError(f"{where}logo is {value[:40]!r}. Put Windows paths in 'single quotes'.")
     if type(value) is int and (option.name == "source" or kind is float):
         value = kind(value)
     wanted = {bool: "true or false", str: "text in quotes"}.get(kind, "")
@@ -151,16 +159,16 @@ def parse_settings(text: str, name: object, base: Settings) -> Settings:
     version = values.pop("format", SETTINGS_FORMAT)
     if version != SETTINGS_FORMAT:
         raise InputError(f"{name}: format {repr(version)[:20]} is from a newer referee. Upgrade.")
-    return beside(Path(str(name)), base.changed(values, f"{name}: "), values)
+    return with_paths_from(Path(str(name)).parent, base.changed(values, f"{name}: "), values)
 
 
-def beside(file: Path, settings: Settings, keys: Iterable[str]) -> Settings:
-    """With the paths under these keys taken from the file's own folder."""
+def with_paths_from(folder: Path, settings: Settings, keys: Iterable[str]) -> Settings:
+    """With the paths under these keys taken from that folder."""
     values: dict[str, Any] = {}
     for key in {"logo", "language", "voice"}.intersection(keys):
         value = getattr(settings, key)
         if isinstance(value, str) and value and not (key == "language" and value in LANGUAGES):
-            values[key] = str(file.absolute().parent / os.path.expanduser(value))  # noqa: PTH111
+            values[key] = str(folder.absolute() / os.path.expanduser(value))  # noqa: PTH111
     return replace(settings, **values)
 
 
@@ -192,11 +200,15 @@ def update_settings(path: Path, values: Mapping[str, object]) -> None:
 
 
 def save_settings(settings: Settings, path: Path) -> None:
-    """Write every setting with its meaning. A file that was there is kept as NAME.bak."""
+    """A new file has every setting with its meaning. An old one is copied to NAME.bak first."""
+    if path.is_file():
+        text = read_text(path, limits.SETTINGS_BYTES)
+        old = asdict(parse_settings(text, path, Settings()))
+        write_whole(path.with_name(path.name + ".bak"), text)
+        update_settings(path, {k: v for k, v in asdict(settings).items() if v != old[k]})
+        return
     lines = [f"format = {SETTINGS_FORMAT}"]
     for option in fields(settings):
         value = json.dumps(getattr(settings, option.name), ensure_ascii=False)
         lines += ["", f"# {option.metadata['about']}", f"{option.name} = {value}"]
-    if path.is_file():
-        write_whole(path.with_name(path.name + ".bak"), read_text(path, limits.SETTINGS_BYTES))
     write_whole(path, "\n".join(lines) + "\n")

@@ -83,9 +83,13 @@ def keep_souvenir(
         raise RefereeError(f"The souvenir cannot be saved: {error}") from None
 
 
-def rename_in_souvenirs(folder: Path, old: str, new: str) -> bool:
-    """False if `old` is in none."""
-    theirs = [souvenir for souvenir in souvenirs_in(folder) if souvenir.has(old)]
+def rename_in_souvenirs(folder: Path, old: str, new: str, since: str = "") -> bool:
+    """In all, or in those taken `since` a date and time. False if `old` is in none."""
+    start = datetime.fromisoformat(since).timestamp() if since else 0
+    later = (
+        s for s in souvenirs_in(folder) if datetime.fromisoformat(s.taken).timestamp() >= start
+    )
+    theirs = [souvenir for souvenir in later if souvenir.has(old)]
     for souvenir in theirs:
         players, winners = (
             [new if name_key(name) == name_key(old) else name for name in names]

@@ -2,7 +2,8 @@
 
 import gettext
 import io
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from referee import limits
@@ -17,18 +18,21 @@ LANGUAGES = {"en": "English", "de": "Deutsch", "es": "Español", "fr": "Françai
 class Language:
     code: str
     translations: gettext.NullTranslations | None
+    lines: Sequence[tuple[str, str]] = ()  # in English, each with its plural
+    unknown: Sequence[str] = ()  # those of a host's lines that the screen does not have
 
 
 def load_language(name: str) -> Language:
     """`name` is one of `LANGUAGES`, or a path. What a file leaves out comes from its `Language`."""
     if name in LANGUAGES:
         path = Path(__file__).with_name("locale") / f"{name}.po"
-        return Language(name, None if name == "en" else _read(path).translations)
+        return Language(name, None) if name == "en" else _read(path)
     own = _read(Path(name))
     shipped = load_language(own.code).translations if own.code in LANGUAGES else None
     if own.translations and shipped:
         own.translations.add_fallback(shipped)
-    return own
+    known = set(load_language("de").lines)
+    return replace(own, unknown=[line[0] for line in own.lines if line not in known])
 
 
 def _read(path: Path) -> Language:
@@ -48,8 +52,9 @@ def _read(path: Path) -> Language:
             raise InputError(f"{where}: {{{min(unknown)}}} is unknown. This line has {own}.")
     code = catalogue.metadata.get("Language", "").lower().replace("_", "-").split("-")[0] or "en"
     catalogue.metadata["Content-Type"], catalogue.encoding = "text/plain; charset=UTF-8", "utf-8"
+    lines = [(entry.msgid, entry.msgid_plural) for entry in catalogue.translated_entries()]
     try:
-        return Language(code, gettext.GNUTranslations(io.BytesIO(catalogue.to_binary())))
+        return Language(code, gettext.GNUTranslations(io.BytesIO(catalogue.to_binary())), lines)
     except (ValueError, IndexError):
         raise InputError(
             f"{path}: its Plural-Forms line is not valid. Mend or remove it."

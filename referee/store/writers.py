@@ -12,6 +12,7 @@ from referee.rules.record import Match
 from referee.store import rows
 from referee.store.history import History
 from referee.store.rows import SavedChampionship
+from referee.store.souvenirs import rename_in_souvenirs
 
 
 class _Writer(ABC):
@@ -57,11 +58,25 @@ class MatchWriter(_Writer):
 
 
 class ChampionshipWriter(_Writer):
-    def __init__(self, history: History, source: Championship | SavedChampionship) -> None:
+    def __init__(
+        self, history: History, source: Championship | SavedChampionship, at_kiosk: bool = False
+    ) -> None:
         if isinstance(source, Championship):
-            source = SavedChampionship(uuid.uuid4().hex, rows.now(), source, ())
+            source = SavedChampionship(uuid.uuid4().hex, rows.now(), source, (), at_kiosk)
         super().__init__(history, source.key)
         self._saved, self.championship = source, source.championship
+        self._renamed: list[tuple[str, str]] = []  # since it was last saved
+
+    def rename(self, old: str, new: str) -> None:
+        """Also in its souvenirs, once it is saved, so that forgetting the new name finds them."""
+        self.championship.rename(old, new)
+        self._renamed.append((old, new.strip()))
+
+    def save(self) -> bool:
+        saved = super().save()
+        while saved and self._renamed:
+            rename_in_souvenirs(self._history.folder, *self._renamed.pop(0), self._saved.started)
+        return saved
 
     @property
     def saved(self) -> SavedChampionship:

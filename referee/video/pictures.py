@@ -49,9 +49,11 @@ def as_colour(pixels: Image) -> Image:
 
 def load_logo(path: Path) -> Image:
     """Red, green, blue and opacity, at a size for a screen's corner."""
-    load_picture(path)  # which names the cause if it is no picture
+    opaque = Pillow.fromarray(load_picture(path)[0][..., ::-1])
     with Pillow.open(path) as file:
-        logo = ImageOps.exif_transpose(file).convert("RGBA")
+        logo = (ImageOps.exif_transpose(file) if file.has_transparency_data else opaque).convert(
+            "RGBA"
+        )
     logo.thumbnail(_LOGO_PIXELS)
     return np.array(logo)
 

@@ -10,7 +10,7 @@ import numpy as np
 import pygame
 import pytest
 
-from referee import Figure, Match
+from referee import Figure, Match, commands
 from referee.cli.venue import Venue
 from referee.language import _, use_language
 from referee.screen.keys import Key
@@ -72,8 +72,11 @@ def test_a_missing_file_is_named_before_the_camera_opens(cli, line):
     assert cli("kiosk", "--headless", "--settings", "own.toml").refused(line.split("'")[1])
 
 
-def won(venue, monkeypatch, scissors):
-    """Sam wins at 3.4 s and the question comes at 8. `scissors` has when each one's go up."""
+def won(venue, monkeypatch, scissors, lost=(0, 0), sent=()):
+    """Sam wins at 3.4 s and the question comes at 8.
+
+    `scissors` has when each one's go up. No hand is seen during the `lost` times.
+    """
     room = Room(seconds=30, linger=5.0, keep=venue.keep)
     room.script = iter(["scissors paper"])
     noise = np.random.default_rng(0).integers(0, 256, (720, 1280, 3), np.uint8)
@@ -87,6 +90,10 @@ def won(venue, monkeypatch, scissors):
         return replace(thrown, evidence=replace(thrown.evidence, **pictures))
 
     def glance(_self, frame, in_play, search=True):
+        while sent and frame.time >= sent[0][0]:
+            room.channel.send(sent.pop(0)[1])
+        if lost[0] <= frame.time < lost[1]:
+            return Glance()
         up = [player for player, since in scissors.items() if frame.time >= since]
         return Glance(
             {p: replace(HAND, figure=Figure.SCISSORS) if p in up else HAND for p in in_play}
@@ -107,15 +114,52 @@ def test_nothing_is_saved_without_a_gesture_from_everyone_made_for_it(
     assert not folder.exists()
 
 
+def test_scissors_that_were_up_before_do_not_agree_when_they_are_lost_for_a_moment(
+    venue, monkeypatch
+):
+    assert won(venue, monkeypatch, {"Sam": 0, "Julie": 0}, (10, 10.8)) == "No picture was saved"
+
+
+def test_a_prompt_answer_counts(venue, monkeypatch):
+    assert won(venue, monkeypatch, {"Sam": 8.4, "Julie": 8.4}) == "Your picture is saved"
+
+
+def test_the_question_comes_again_after_a_pause(venue, monkeypatch):
+    sent = [(9, commands.Pause()), (9, commands.Resume())]
+    assert won(venue, monkeypatch, {"Sam": 14, "Julie": 14}, sent=sent) == "Your picture is saved"
+
+
+def blurred_faces(souvenir):
+    grain = np.abs(cv2.Laplacian(cv2.imread(str(souvenir.picture), 0), cv2.CV_32F))
+    smooth = (cv2.blur(grain, (25, 25))[70:700, 70:1530] < 2).astype(np.uint8)
+    return cv2.connectedComponents(smooth)[0] - 1
+
+
+def test_a_player_who_was_not_asked_is_blurred(venue, folder, monkeypatch):
+    keep = venue.keep
+    monkeypatch.setattr(venue, "keep", lambda log, agreed: keep(log, agreed[:1]))
+    won(venue, monkeypatch, {"Sam": 10, "Julie": 10})
+    assert blurred_faces(*souvenirs_in(folder)) == 2
+
+
+def test_a_name_that_is_mended_in_a_championship_is_mended_in_its_souvenirs(folder, cli):
+    Path("a.txt").write_text("Sam,Jlie,Abe\nr,r,r")
+    cli("championship", "--throws", "a.txt", "--save")
+    keep_souvenir(folder, ["Sam", "Jlie"], ["Sam"], lambda s: s.picture.write_bytes(b"x"), 250)
+    assert cli("championship", "--resume", "--rename", "Jlie=Julie").status == 0
+    cli("history", "--forget", "Julie")
+    assert souvenirs_in(folder) == []
+
+
+def test_a_kiosk_with_no_game_to_offer_is_refused(cli):
+    Path("own.toml").write_text("games = ['rpsls']\nfigures = 3")
+    assert cli("kiosk", "--headless", "--settings", "own.toml").refused("Add another to games")
+
+
 def test_a_souvenir_from_the_question_to_forgetting(venue, folder, monkeypatch, cli):
     assert won(venue, monkeypatch, {"Sam": 10, "Julie": 11}) == "Your picture is saved"
     (souvenir,) = souvenirs_in(folder)
-    grain = cv2.blur(
-        np.abs(cv2.Laplacian(cv2.imread(str(souvenir.picture), 0), cv2.CV_32F)), (15, 15)
-    )
-    assert grain[200, 200:1400].min() < 2 < grain[500, 200:1400].min(), (
-        "only the onlooker is blurred"
-    )
+    assert blurred_faces(souvenir) == 1
     with av.open(str(souvenir.clip)) as clip:
         assert clip.streams.video[0].codec.name == "h264"
         assert len(list(clip.decode())) > 25

@@ -154,12 +154,12 @@ def test_what_was_last_shown_is_always_what_is_stored(history, seed):
 
     def check(room, view):
         if isinstance(view, BracketView) and (view.bracket.withdrawn or view.last_rounds):
-            stored = history.championships(1)[0].championship
+            stored = history.championships()[-1].championship
             assert stored.bracket.stages == view.bracket.stages
             assert stored.bracket.waiting == view.bracket.waiting
             checked.add("bracket")
         elif isinstance(view, MatchView) and view.back == "bracket":
-            heat = history.championships(1)[0].championship.find_match(set(view.standing.scores))
+            heat = history.championships()[-1].championship.find_match(set(view.standing.scores))
             assert len(heat.rounds if heat else ()) == view.number
             assert not heat or heat.standing == view.standing
         elif isinstance(view, MatchView) and view.number:

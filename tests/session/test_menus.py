@@ -10,9 +10,10 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from referee import Figure, Match
+from referee import Figure, Match, commands
 from referee.channel import Closed
 from referee.language import use_language
+from referee.rules.championship import Championship
 from referee.rules.figures import FIVE, POINT
 from referee.session.kiosk.holding import Holdings
 from referee.session.kiosk.joining import Joining
@@ -23,7 +24,7 @@ from referee.store.history import History
 from referee.store.settings import Settings
 from referee.store.standings import tonight
 from referee.store.translations import LANGUAGES, load_language
-from referee.store.writers import MatchWriter
+from referee.store.writers import ChampionshipWriter, MatchWriter
 from referee.tracking.people import Person
 from referee.tracking.seats import Seating
 from referee.views import KioskState, KioskView
@@ -73,6 +74,13 @@ def test_only_a_sign_made_for_the_screen_chooses_and_a_fist_never(script, usual,
     with suppress(Closed):
         chosen = menus_with(script).choose(KioskState.GAME, "", [("", "")] * 3, usual)
     assert chosen == choice
+
+
+def test_nothing_is_chosen_while_the_hosts_settings_are_open():
+    menus = menus_with({0: ROCK, 1: SCISSORS})
+    menus._channel.send(commands.Pause())
+    with pytest.raises(Closed):
+        menus.choose(KioskState.GAME, "", [("", "")] * 3)
 
 
 @pytest.mark.parametrize(("script", "seconds"), [({0: SCISSORS}, 5), ({0: ROCK, 1: SCISSORS}, 1.4)])
@@ -131,6 +139,14 @@ def test_a_guest_points_through_the_pages_to_their_name():
 def test_what_is_offered(guests, settings, offers):
     games = offers_for(guests, replace(Settings(), **settings))
     assert ", ".join(f"{g.name} {len(g.figures)}" if g else "championship" for g in games) == offers
+
+
+def test_the_guests_championship_leaves_the_hosts_to_be_resumed(folder):
+    with closing(History(folder, pytest.fail)) as history:
+        ChampionshipWriter(history, Championship(["Sam", "Julie", "Abe"])).save()
+        ChampionshipWriter(history, Championship(["A", "B", "C"]), at_kiosk=True).save()
+        assert len(history.championships()) == 2
+        assert history.resume_championship().championship.players[0] == "Sam"
 
 
 def test_the_leaderboard_is_tonights(folder, monkeypatch):

@@ -112,3 +112,10 @@ def test_any_name_makes_a_safe_file_name(name):
     assert path.parent == Path("data/profiles")
     assert path.stem.replace("-", "").isalnum()
     assert path.stem.isascii()
+
+
+def test_saving_a_venue_leaves_the_hosts_own_lines_alone(folder):
+    folder.mkdir()
+    (path := folder / "settings.toml").write_text("# our club\nlogo = 'club.png'\n")
+    save_settings(load_settings(folder).changed({"delay": 0.2}), path)
+    assert path.read_text() == "# our club\nlogo = 'club.png'\ndelay = 0.2\n"

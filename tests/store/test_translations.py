@@ -77,3 +77,8 @@ def test_a_new_language_falls_back_on_english_and_names_stay_text():
 def test_a_mistake_is_named(text, words):
     with pytest.raises(InputError, match=words):
         use(text)
+
+
+def test_a_line_that_the_screen_does_not_have_is_reported():
+    lines = "Rematch", "Re-match", "about {count} round"
+    assert use("".join(f'msgid "{line}"\nmsgstr "x"\n\n' for line in lines)).unknown == [*lines[1:]]

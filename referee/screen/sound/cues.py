@@ -106,6 +106,8 @@ def _call(view: MatchView, shown: ShownRound) -> Cue:
     if not view.standing.winners:  # which the next screen tells
         lines += _about(view, story.scorers, "scores") + _about(view, story.advancers, "advances")
         lines += _about(view, story.out, "out") or _about(view, story.losers, "loses")
+        if lines and lines[0].endswith("on-top") and lines[-1] == "both-score":
+            lines.pop()  # the two names say it, and there is no time for more
         lines += ["match-point"] * bool(story.match_points)
     seconds = _AT_LEISURE if story.is_big else _ORDINARY
     return Cue(moment, lines, "scored", ["gasp"] * bool(story.match_points), seconds)

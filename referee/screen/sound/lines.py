@@ -50,7 +50,6 @@ LINES = {
     "length": "A quick match, or a long one?",
     "spock-lesson": "Now try Spock!",
     "lizard-lesson": "Now try the lizard!",
-    "practice": "This one is for practice!",
     "help": "Throw on the last word, then hold still!",
     "heat": "Next players, step up!",
     "souvenir": "Want a picture? Everyone, show scissors!",

@@ -39,7 +39,7 @@ class GuestHeats:
     def run(self, history: History) -> bool:
         """Whether it came to a champion."""
         championship, failures = Championship(list(self.people)), 0
-        with ChampionshipWriter(history, championship) as writer:
+        with ChampionshipWriter(history, championship, at_kiosk=True) as writer:
             while championship.bracket.waiting and failures < _TRIES:
                 heat = championship.bracket.waiting[0]
                 seats = PeopleSeats(

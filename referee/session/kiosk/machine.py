@@ -119,6 +119,8 @@ class Kiosk:
         return KioskState.RESUME if self._unfinished else KioskState.JOIN
 
     def _privacy(self) -> str:
+        if self.saves_screen and self._settings().souvenirs:
+            return _("Souvenirs and the closing screen are saved. Nothing leaves this machine")
         if self.saves_screen:
             return _("The host saves this screen at closing time. Nothing leaves this machine")
         if self._settings().souvenirs:

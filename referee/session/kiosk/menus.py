@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from referee import commands
 from referee.channel import ViewChannel
 from referee.judging.naming import name
 from referee.language import _
@@ -47,6 +48,7 @@ class Menus:
         self.floor, self.seating = OpenFloor(), Seating()
         self._seats: Seats = self.floor
         self.elapsed = 0.0  # seconds on this screen
+        self._opened, self._paused = 0.0, False
 
     @property
     def people(self) -> Sequence[Person]:
@@ -66,10 +68,10 @@ class Menus:
         asked whose they are, which is cheaper.
         """
         frame = self._next_frame(0.0)
-        self._holdings.open_screen(start := self._clock.now)
+        self._open_screen()
         while True:
             holdings = self._holdings.update(self._hands(frame, anyone), self._clock.now)
-            self.elapsed = self._clock.now - start
+            self.elapsed = self._clock.now - self._opened
             yield holdings
             frame = self._next_frame(_IDLE_TICK if anyone and not holdings else _BUSY_TICK)
 
@@ -157,14 +159,22 @@ class Menus:
     def _is_skipped(self, holdings: Mapping[str, Holding]) -> bool:
         return any(held >= _SKIP_HOLD for held in self._votes(holdings, [SKIPS], False).values())
 
+    def _open_screen(self) -> None:
+        self._opened = self._clock.now
+        self._holdings.open_screen(self._opened)
+
     def _next_frame(self, seconds: float) -> Frame:
-        """The frame so much later, or the latest. Camera trouble is shown, and waited out."""
+        """The frame so much later, or the latest. Camera trouble and a pause are waited out."""
         while True:
-            self._channel.take()
+            if isinstance(command := self._channel.take(), commands.Pause | commands.Resume):
+                self._paused = isinstance(command, commands.Pause)
+                self._open_screen()
             frame = self._clock.frame_in(seconds)
-            if not frame.trouble:
+            if frame.trouble:
+                notice = _(TROUBLE_NOTICES[frame.trouble])
+                self._channel.view = KioskView(KioskState.TROUBLE, notice)
+            elif not self._paused:
                 return frame
-            self._channel.view = KioskView(KioskState.TROUBLE, _(TROUBLE_NOTICES[frame.trouble]))
 
     def _hands(self, frame: Frame, anyone: bool) -> Mapping[str, Hand]:
         tracker = self._tracker
