@@ -46,6 +46,7 @@ from referee.vision.reader import Reader
 
 _ROUNDS, _SCATTER = 20, 0.04  # the second is in seconds
 _IDLE_SECONDS = 15
+_WINDOWS = (1280, 720), (1920, 1080)
 
 
 def _same_people(clips: list[Clip], players: int) -> list[list[Tile]]:
@@ -57,7 +58,9 @@ def _same_people(clips: list[Clip], players: int) -> list[list[Tile]]:
     ]
 
 
-def match_row(reader: Reader, clips: list[Clip], players: int) -> tuple[object, ...]:
+def match_row(
+    reader: Reader, clips: list[Clip], players: int, size: tuple[int, int]
+) -> tuple[object, ...]:
     dealt, match = _same_people(clips, players), Match("ahyoheek", players, target=999)
     for tiles in dealt:  # decodes the clips before the clock starts
         next(table_frames([tiles], (1280, 720)))
@@ -65,7 +68,7 @@ def match_row(reader: Reader, clips: list[Clip], players: int) -> tuple[object, 
     seats, clock = seats_for(Layout("grid", *GRIDS[players]), match.players), FrameClock(buffer)
     rounds = CameraRounds(RoundReader(Tracker(reader, buffer), seats), footage=True)
     session = MatchSession(MatchLog(match), rounds, clock, Policy(watched=True))
-    driver, window = Driver(session, clock, channel), Window(Display())
+    driver, window = Driver(session, clock, channel), Window(Display(size))
     drawn, called = [], {}
 
     def on_drawn(view: object) -> None:
@@ -77,7 +80,8 @@ def match_row(reader: Reader, clips: list[Clip], players: int) -> tuple[object, 
         for beat in beats(_ROUNDS):
             rounds.glance(clock.frame_at(beat - 2), match.players)  # as before every countdown
             # The clips set the beat, so each countdown is put in place to end on it.
-            countdown = Countdown(beat - 4 * USUAL_TEMPO, USUAL_TEMPO, match.game.chant)
+            chant = match.game.chant
+            countdown = Countdown(beat - len(chant) * USUAL_TEMPO, USUAL_TEMPO, chant)
             session.state, count = Counting(countdown), len(match.rounds)
             while isinstance(session.state, Counting):
                 driver.step()
@@ -91,6 +95,7 @@ def match_row(reader: Reader, clips: list[Clip], players: int) -> tuple[object, 
     waits, gaps = [at - beat for beat, at in called.items()], np.diff(drawn[5:])
     counts = marks(dealt, match.record()["rounds"])
     return (
+        f"{size[1]}p",
         players,
         *(f"{wait:.2f}" for wait in np.percentile(waits, [50, 95])),
         f"{1 / gaps.mean():.0f}",
@@ -121,8 +126,9 @@ def main() -> None:
     args = parser.parse_args()
     clips = load_clips(args.clips, args.truth)
     with Reader() as reader:
-        header = ("players", "median s", "95th s", "fps", "frames within 50 ms", "right", "wrong")
-        table(header, [match_row(reader, clips, players) for players in (4, 8)])
+        times = "median s", "95th s", "fps", "frames within 50 ms"
+        rows = [match_row(reader, clips, players, size) for size in _WINDOWS for players in (4, 8)]
+        table(("window", "players", *times, "right", "wrong"), rows)
         print(f"The idle kiosk uses {idle_share(reader):.0%} of one core.")
 
 

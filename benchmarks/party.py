@@ -70,7 +70,8 @@ class Party:
     def frames(self) -> Iterator[Frame]:
         for size in self._groups:
             self.scene, self._served = Scene(size, seed=self._rng.randrange(10**6)), False
-            self._wanted, self.named = list(self.named) * self.returning, {}
+            from_the_left = sorted(self.named, key=lambda name: self.named[name].x)
+            self._wanted, self.named = from_the_left * self.returning, {}
             yield from self._empty_room()
             self._arrived = self.now
             for actor in self.scene.actors:
@@ -154,6 +155,8 @@ class Party:
         elif view.state in (KioskState.ATTRACT, KioskState.JOIN):
             for actor in self._here:
                 actor.showing, actor.plans = Figure.PAPER, []
+        elif view.state is KioskState.HELP:
+            self._hold(Figure.ROCK)
         elif view.state is KioskState.HEAT:
             called = [self.named.get(name) for name in view.colours]
             for actor in self._here:

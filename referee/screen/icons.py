@@ -44,8 +44,7 @@ def _drawn(figure: Sign) -> Surface:
     disc, centre = np.zeros((_SIDE, _SIDE), np.uint8), (_SIDE // 2, _SIDE // 2)
     cv2.circle(disc, centre, _SIDE // 2 - 2, (255,), -1, cv2.LINE_AA)
     cv2.circle(colour, centre, _SIDE // 2 - 2, (255, 255, 255), _SIDE // 18, cv2.LINE_AA)
-    pixels = np.dstack([colour[..., ::-1], disc])
-    return pygame.image.frombytes(pixels.tobytes(), (_SIDE, _SIDE), "RGBA")
+    return pygame.image.frombytes(np.dstack([colour, disc]).tobytes(), (_SIDE, _SIDE), "BGRA")
 
 
 @lru_cache(maxsize=96)
@@ -134,6 +133,7 @@ def sunburst(size: tuple[int, int]) -> Surface:
 def fitted(brand: Brand, room: tuple[int, int]) -> Surface:
     """Its logo."""
     assert brand.logo is not None
-    whole = pygame.image.frombytes(brand.logo.tobytes(), brand.logo.shape[1::-1], "RGBA")
+    pixels = cv2.cvtColor(brand.logo, cv2.COLOR_RGBA2BGRA)
+    whole = pygame.image.frombytes(pixels.tobytes(), pixels.shape[1::-1], "BGRA")
     width, height = whole.get_rect().fit((0, 0), room).size
     return pygame.transform.smoothscale(whole, (max(width, 1), max(height, 1)))

@@ -80,7 +80,7 @@ def save_match(folder, finish):
 def test_a_returning_guest_takes_their_name_and_plays_the_computer(visit, folder):
     save_match(folder, finish=True)
     party = party_of(1)
-    party.named, party.returning = {"Sam": None}, True
+    party.named, party.returning = {"Sam": party.scene.actors[0]}, True
     record = visit(party, game=Figure.PAPER)[-1]
     assert (record["game"], record["players"], record["finished"]) == (
         "classic",
