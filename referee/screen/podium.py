@@ -22,6 +22,11 @@ def draw_podium(canvas: Canvas, view: MatchView, rect: Rect, seconds: float) -> 
     ranked = ranking(view.standing)
     steps = {n: [player for place, player in ranked if place == n] for n in _STEPS}
     steps = {place: players for place, players in steps.items() if players}
+    scores, heads = view.standing.scores, view.places.heads
+    if len(scores) <= len(_STEPS):  # each step goes under its own player
+        placed = heads.keys() >= scores.keys()
+        across = {p: heads[p].centre[0] if placed else n for n, p in enumerate(scores)}
+        steps = dict(sorted(steps.items(), key=lambda step: across[step[1][0]]))
     width = min(rect.width / len(steps), canvas.px(54))
     left, tall = rect.centerx - width * len(steps) / 2, min(rect.height, canvas.px(44))
     for n, (place, players) in enumerate(steps.items()):
@@ -32,7 +37,9 @@ def draw_podium(canvas: Canvas, view: MatchView, rect: Rect, seconds: float) -> 
         if step.height < canvas.px(5):
             continue
         canvas.panel(step, colour, 1.5)
-        canvas.text(str(place), step.center, 0.8 * step.height / canvas.unit, theme.NIGHT)
+        # Between two, a 1 and a 2 would be read as the score.
+        number = scores[players[0]] if len(scores) == 2 else place
+        canvas.text(str(number), step.center, 0.8 * step.height / canvas.unit, theme.NIGHT)
         for side in (-1, 1) if place == 1 else ():
             star = icons.star(round(min(step.height, step.width / 4) * 0.6), theme.NIGHT)
             canvas.sprite(star, (step.centerx + side * step.width * 0.27, step.centery))

@@ -169,7 +169,9 @@ def test_match_point_a_streak_the_declaration_and_the_podium():
     match.play(["rock", "scissors"])
     won = Drawn(view_of(match, Phase.WON), time=2)
     assert "Player 1 wins!" in won.words
-    assert won.places_of("1")[0].top < won.places_of("2")[0].top
+    (winner,), (loser,) = won.places_of("4"), won.places_of("0")
+    assert winner.top < loser.top
+    assert winner.left < loser.left
     declared = view_of(after("trinity", 3, "rock paper scissors"), Phase.RESULT)
     assert "This is now your bonus figure" in Drawn(declared).words
 
