@@ -1,13 +1,17 @@
 """Reads small text files, however an editor or a spreadsheet saved them, and writes safely."""
 
-import codecs
 import os
 import sys
 import unicodedata
 from contextlib import suppress
 from pathlib import Path
 
+from charset_normalizer import from_bytes
+
 from referee.errors import InputError, RefereeError
+
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+_MOST_MESS = 1.0  # the library's own 0.2 takes a sheet of emoji or dashes for noise
 
 
 def read_bytes(path: Path | str, most: int) -> bytes:
@@ -33,25 +37,20 @@ def read_bytes(path: Path | str, most: int) -> bytes:
 
 
 def decode(data: bytes, name: object) -> str:
-    """Text with plain newlines, from UTF-8, UTF-16, UTF-32 or Windows-1252."""
-    head = data[:200]
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        encodings = ["utf-32"]
-    elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encodings = ["utf-16"]
-    elif head.count(0) > len(head) / 5:
-        encodings = ["utf-16-le" if head[1::2].count(0) > head[::2].count(0) else "utf-16-be"]
-    else:
-        encodings = ["utf-8-sig", "cp1252"]
-    for encoding in encodings:
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "").rstrip("\x1a")
-        if not any(unicodedata.category(c) == "Cc" for c in set(text) - set("\n\t\f")):
-            return text
-    raise InputError(f"{name} is not a text file. Save it as plain text or CSV.")
+    """Text with plain newlines, from UTF-8, UTF-16 or Windows-1252."""
+    best = from_bytes(
+        data, cp_isolation=_ENCODINGS, threshold=_MOST_MESS, preemptive_behaviour=False
+    ).best()
+    text = str(best).replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "").rstrip("\x1a")
+    if best is None or _is_noise(set(text)):
+        raise InputError(f"{name} is not a text file. Save it as plain text or CSV, in UTF-8.")
+    return text
+
+
+def _is_noise(signs: set[str]) -> bool:
+    """Any bytes decode to something: control codes, or letters without even a space or a comma."""
+    controls = any(unicodedata.category(sign) == "Cc" for sign in signs - set("\n\t\f"))
+    return controls or (any(map(str.isalpha, signs)) and not any(map(str.isascii, signs)))
 
 
 def read_text(path: Path | str, most: int) -> str:
@@ -67,7 +66,7 @@ def write_whole(path: Path, text: str) -> None:
             file.write(text)
             file.flush()
             os.fsync(file.fileno())
-        partial.replace(path)
+        partial.replace(path)  # only now: Windows does not move a file that is open
     except OSError as error:
         with suppress(OSError):
             partial.unlink()

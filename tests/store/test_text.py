@@ -1,0 +1,51 @@
+import errno
+from pathlib import Path
+
+import pytest
+
+from referee.errors import InputError, RefereeError
+from referee.store.text import decode, write_whole
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("text", ["", "Иван,李明\nr,p\n", "Zoë\tJosé\n✊🏽\t✌️\n"])
+def test_text_comes_back_with_plain_newlines(text, encoding):
+    assert decode(text.replace("\n", "\r\n").encode(encoding), "file") == text
+
+
+@pytest.mark.parametrize(
+    "data",
+    [b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", b"PK\x03\x04\x14\0\0\0", bytes(64), bytes(range(256))],
+)
+def test_a_binary_file_is_not_text(data):
+    with pytest.raises(InputError, match="not a text file"):
+        decode(data, "file")
+
+
+def test_the_new_file_is_closed_before_it_is_moved(monkeypatch):
+    opened, real_open, real_replace = [], Path.open, Path.replace
+
+    def watched_open(path, *args, **options):
+        opened.append(real_open(path, *args, **options))
+        return opened[-1]
+
+    def windows_replace(path, target):
+        assert opened
+        assert all(file.closed for file in opened)
+        return real_replace(path, target)
+
+    monkeypatch.setattr(Path, "open", watched_open)
+    monkeypatch.setattr(Path, "replace", windows_replace)
+    write_whole(Path("page.html"), "new")
+    assert Path("page.html").read_text() == "new"
+
+
+def test_a_file_that_another_program_holds_is_kept_and_reported(monkeypatch):
+    def refuse(path, target):
+        raise PermissionError(errno.EACCES, "Access is denied")
+
+    Path("page.html").write_text("old")
+    monkeypatch.setattr(Path, "replace", refuse)
+    with pytest.raises(RefereeError, match="cannot be written: Access is denied"):
+        write_whole(Path("page.html"), "new")
+    assert {path.name: path.read_text() for path in Path().iterdir()} == {"page.html": "old"}
