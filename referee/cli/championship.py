@@ -9,7 +9,7 @@ from contextlib import closing
 from referee import limits
 from referee.cli import options
 from referee.cli.output import Output, bracket_lines, note, warn
-from referee.cli.score import NOT_SAVED, errors_in, tell, warn_of_extra
+from referee.cli.score import NOT_SAVED, errors_in, names_in, tell, warn_of_extra
 from referee.errors import InputError, RefereeError
 from referee.rules.catalogue import checked_names, name_key
 from referee.rules.championship import Championship
@@ -18,8 +18,9 @@ from referee.rules.record import Match
 from referee.store.folders import data_folder
 from referee.store.history import History
 from referee.store.rows import SavedChampionship
+from referee.store.sheet import Line, Sheet, seated
 from referee.store.text import read_text
-from referee.store.typed import Sheet, parse_throws
+from referee.store.typed import parse_throws
 from referee.store.writers import ChampionshipWriter
 
 EXAMPLES = """
@@ -97,10 +98,11 @@ def _mismatch(args: Namespace, players: list[str] | None, resumed: Championship)
 def _typed(args: Namespace, players: list[str] | None, output: Output) -> tuple[Championship, bool]:
     """Also whether all that was to be saved has been. Nothing is, unless all is in order."""
     sheet, header, saved = None, None, True
+    names = names_in(args, players)
     if args.throws:
         text = read_text(args.throws, limits.THROWS_BYTES)
         with errors_in(args.throws):
-            sheet = parse_throws(text)
+            sheet = parse_throws(text, names, heats=True)
         if sheet.header:
             header = checked_names(sheet.header.cells, limits.CHAMPIONSHIP_PLAYERS)
     if args.resume:
@@ -113,12 +115,13 @@ def _typed(args: Namespace, players: list[str] | None, output: Output) -> tuple[
             header = header and [championship.player(name) for name in header]
             if header and len(header) <= _HEAT < len(championship.players):
                 _call_up(args, championship, header)
-            named = players and not args.players.strip().isdigit()
-            order = [championship.player(name) for name in players] if players and named else None
+            order = [championship.player(name) for name in names]
             heats = _score(args, championship, sheet, header, order) if sheet else []
             saved = writer.save()
     else:
         championship = _drawn(players or header, args.seed)
+        if sheet and sheet.header and players:
+            header = _matched(sheet.header, players)
         heats = _score(args, championship, sheet, header, players) if sheet else []
         if args.save:
             with closing(History(data_folder(args.data_dir), warn)) as history:
@@ -131,6 +134,20 @@ def _typed(args: Namespace, players: list[str] | None, output: Output) -> tuple[
         for match in heats:
             tell(output, match)
     return championship, saved
+
+
+def _matched(header: Line, players: Sequence[str]) -> list[str] | None:
+    """The header's players as --players spells them, or None if it names other people."""
+    spelled = {name_key(player): player for player in players}
+    found = [spelled[key] for key in map(name_key, header.cells) if key in spelled]
+    if len(found) == len(header.cells):
+        return found
+    if not found or len(header.cells) != len(players):
+        warn(f"Skipped the header in {header.place}: its names are not those of --players.")
+        return None
+    seats, (warning,) = seated(header, players)
+    warn(warning)
+    return seats
 
 
 def _change(args: Namespace, writer: ChampionshipWriter) -> None:
@@ -163,16 +180,26 @@ def _score(
 ) -> list[Match]:
     """A line has a column for each player of the heat, or for each of the championship's."""
     heats, everyone = dict[Match, None](), header or players or championship.players
+    reordered = header and players and [p for p in players if p in header] != list(header)
+    warnings = list(sheet.warnings)
     for number, line in enumerate(sheet.rounds):
         if not championship.bracket.waiting:
             warn_of_extra(sheet.rounds[number:])
             break
         match = championship.match_for(championship.bracket.waiting[0])
-        named = header and set(header) == set(match.players)
-        seats = everyone if named or len(line.cells) > len(match.players) else match.players
+        seats = match.players if len(line.cells) <= len(match.players) else everyone
+        above = tuple((header or ())[: len(match.players)])
+        if set(above) == set(seats) and above != seats:
+            if len(everyone) == len(above) or reordered:
+                seats = above
+            elif match not in heats:
+                drawn = f"Read {line.place} in the heat's order ({', '.join(seats)})"
+                warnings.append(f"{drawn}. To go by the header, write - for the other players.")
         with errors_in(args.throws):
             match.play(line.throws(seats, match.standing.in_play, match.game.figures))
         heats[match] = None
+    for warning in warnings:
+        warn(warning)
     return list(heats)
 
 

@@ -12,8 +12,9 @@ from referee.rules.events import end_event, round_event, start_event
 from referee.rules.record import Match
 from referee.store.folders import data_folder
 from referee.store.history import History
+from referee.store.sheet import Line, seated
 from referee.store.text import read_text
-from referee.store.typed import Line, parse_throws
+from referee.store.typed import parse_throws
 from referee.store.writers import MatchWriter
 
 EXAMPLES = """
@@ -39,10 +40,15 @@ def errors_in(file: str) -> Iterator[None]:
         raise InputError(f"{'standard input' if file == '-' else file}: {error}") from None
 
 
+def names_in(args: Namespace, players: Sequence[str] | None) -> Sequence[str]:
+    """The names that --players gives: none, if it is a count."""
+    return players if players and not args.players.strip().isdigit() else ()
+
+
 def warn_of_extra(lines: Sequence[Line]) -> None:
     if lines:
         count = f"{len(lines)} round{'s' * (len(lines) > 1)}"
-        warn(f"The match had ended before line {lines[0].number}: {count} after it ignored.")
+        warn(f"The match had ended before {lines[0].place}: {count} after it ignored.")
 
 
 def tell(output: Output, match: Match) -> None:
@@ -62,13 +68,13 @@ def run(args: Namespace) -> None:
     options.check_outputs(args, [], [args.file])
     output, given = Output(args), options.players_of(args.players, limits.TYPED_PLAYERS)
     text = read_text(args.file, limits.THROWS_BYTES)
+    names = names_in(args, given)
     with errors_in(args.file):
-        sheet = parse_throws(text)
-    named = given and not args.players.strip().isdigit()
-    header = sheet.header.cells if sheet.header and not named else None
-    if header and given and len(header) != len(given):
-        raise InputError(f"--players says {len(given)}, but the header names {len(header)}.")
-    players = header or given or len(sheet.rounds[0].cells)
+        sheet = parse_throws(text, names, len(given) if given else None)
+    header, warnings = sheet.header, list(sheet.warnings)
+    if header and given and not names and len(header.cells) != len(given):
+        raise InputError(f"--players says {len(given)}, but the header names {len(header.cells)}.")
+    players = names or (header.cells if header else given) or sheet.width
     match = Match(
         args.game,
         players,
@@ -76,11 +82,17 @@ def run(args: Namespace) -> None:
         tie_points=args.tie_points is None,
         figures=args.figures,
     )
+    seats: Sequence[str] = match.players
+    if header and names:
+        seats, replaced = seated(header, names)
+        warnings += replaced
     with errors_in(args.file):
         for line in sheet.rounds:
             if match.finished:
                 break
-            match.play(line.throws(match.players, match.standing.in_play, match.game.figures))
+            match.play(line.throws(seats, match.standing.in_play, match.game.figures))
+    for warning in warnings:
+        warn(warning)
     warn_of_extra(sheet.rounds[len(match.rounds) :])
     saved = not args.save or save(args, match)
     with output:

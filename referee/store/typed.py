@@ -1,152 +1,181 @@
-"""Reads typed throws: one round a line, under an optional header of names."""
+"""Reads a sheet of typed throws. Whatever is not read as a round is refused or warned of.
 
-import csv
-import difflib
-import re
-import unicodedata
-from collections.abc import Sequence
-from dataclasses import dataclass
+Cells are classified (spelling), then rows (header, sideways), then columns.
+"""
 
-from referee import limits
+from collections.abc import Sequence, Set
+from dataclasses import dataclass, replace
+
 from referee.errors import InputError
-from referee.rules.figures import Figure
+from referee.rules.catalogue import name_key
+from referee.store.columns import Column, aligned, columns_of, players_among
+from referee.store.header import (
+    first_round,
+    header_of,
+    is_doubtful,
+    is_plain_title,
+    names_game,
+    stands_out,
+)
+from referee.store.sheet import Line, Sheet, quoted
+from referee.store.sideways import numbers_rounds, side_rows, turned
+from referee.store.spelling import ATTEMPTS, Kind, has_letters, is_label, is_like_name, kind_of
+from referee.store.table import FEWEST_PLAYERS, Row, read_rows
 
-_EMOJI = {
-    sign: figure
-    for figure, signs in zip(Figure, ("✊👊🤛🤜🪨", "✋🖐🤚📄📃", "✌✂", "🖖", "🦎🤏🤌"), strict=True)
-    for sign in signs
-}
-_WORDS = {figure.value: figure for figure in Figure} | {"scissor": Figure.SCISSORS} | _EMOJI
-_SHORT = dict(zip(("r", "p", "sc", "sp", "l"), Figure, strict=True)) | {"s": Figure.SCISSORS}
-_ABSENT = {"", "-", "–", "—"}
-_DECORATION = re.compile("[\ufe0e\ufe0f\u200b-\u200d\U0001f3fb-\U0001f3ff]")  # skin tones and kin
-_ROUND_NUMBER = re.compile(r"(#|round ?|r)?\d+[.:)]?")
-_LIST_NUMBER = re.compile(r"(?i)^ *(round +)?\d+[.:)] +(?![ ,;\t])")  # "Round 2: rock, paper"
-_LONGEST_LINE = limits.TYPED_PLAYERS * (limits.NAME_CHARACTERS + 4)
-
-
-@dataclass(frozen=True)
-class Line:
-    number: int
-    cells: tuple[str, ...]
-
-    def throws(
-        self, seats: Sequence[str], in_play: Sequence[str], figures: Sequence[Figure]
-    ) -> dict[str, Figure]:
-        """The line as a complete round for those in play."""
-        extra = len(self.cells) > len(seats)
-        if extra or any(player in in_play for player in seats[len(self.cells) :]):
-            count = f"{len(self.cells)} throw{'s' * (len(self.cells) != 1)}"
-            raise self._error(f"{count} for {len(seats)} players. Give one each, or - if out.")
-        throws = {}
-        for player, cell in zip(seats, self.cells, strict=False):
-            if _plain(cell) in _ABSENT:
-                if player in in_play:
-                    raise self._error(f"{player} is still in play and needs a figure.")
-                continue
-            throws[player] = self._figure(cell, figures)
-            if player not in in_play:
-                raise self._error(f"{player} is out of play by now. Write - for them.")
-        return throws
-
-    def _figure(self, cell: str, figures: Sequence[Figure]) -> Figure:
-        word = _plain(cell)
-        if word == "s" and Figure.SPOCK in figures:
-            raise self._error("'s' is ambiguous in this game. Write sc (scissors) or sp (Spock).")
-        figure = _WORDS.get(word) or _SHORT.get(word)
-        if figure is None:
-            nearest = difflib.get_close_matches(word[:20], [f.value for f in figures], 1, 0)[0]
-            raise self._error(f"{cell[:20]!r} is not a figure. Did you mean {nearest}?")
-        if figure not in figures:
-            raise self._error(f"{figure.label} is not in this game. Use {', '.join(figures)}.")
-        return figure
-
-    def _error(self, message: str) -> InputError:
-        return InputError(f"line {self.number}: {message}")
+_EXAMPLE = "Write one round a line, such as: rock,paper"
+_AS_HEADER = "If it is the header, put a line of --- under it, or give its names with --players."
+_LISTED_PLACES = 5  # in one warning, to keep it to a line
 
 
 @dataclass(frozen=True)
-class Sheet:
-    header: Line | None
-    rounds: tuple[Line, ...]
+class _Layout:
+    header: Row | None
+    body: Sequence[Row]  # from the first round on
+    skipped: Sequence[Row]  # lines outside the table that are no plain titles
+    doubt: str = ""  # a warning that it may have been meant otherwise
+    advice: str = ""  # for an error in the first round
+    lines: Sequence[int] = ()  # of each column, if the sheet was turned
+
+    def place(self, row: Row) -> str:
+        return f"{'column' if self.lines else 'line'} {row.number}"
 
 
-def _plain(cell: str) -> str:
-    return unicodedata.normalize("NFKC", _DECORATION.sub("", cell)).strip().casefold()
+def parse_throws(
+    text: str, names: Sequence[str] = (), seats: int | None = None, *, heats: bool = False
+) -> Sheet:
+    """`names` and the number of `seats`, where known, settle what the sheet leaves open.
+
+    With `heats` it is a championship's, whose lines are for different players.
+    """
+    rows, known = read_rows(text), {*map(name_key, names)}
+    if not rows:
+        raise InputError(f"the file is empty. {_EXAMPLE}")
+    layout = _sideways(rows, known, seats) or _upright(rows, known)
+    header, (first, *rest) = layout.header, layout.body
+    rest = [row for row in rest if not _is_unplayed(row)]
+    throwing = [first, *(row for row in rest if row.of(ATTEMPTS) and not _is_remark(row, header))]
+    columns = columns_of(throwing, header.cells if header else ())
+    players = players_among(columns, known, seats, heats)
+    seated = {column.index for column in players}
+    lines = tuple(line for n, line in enumerate(layout.lines) if n in seated)
+
+    def line_of(row: Row) -> Line:
+        cells = [cell for n, cell in enumerate(row.cells) if n in seated]
+        return Line(layout.place(row), _trimmed(cells), lines=lines)
+
+    idle = next((c.heading for c in players if c.heading and not c.cells and not heats), "")
+    advice = f"If {idle} is no player, name the players with --players." if idle else layout.advice
+    rounds, notes = [replace(line_of(first), advice=advice)], []
+    for row in rest:
+        line = line_of(row)
+        if _is_remark(row, header) or _is_note(row, line):
+            notes.append(row)
+        else:
+            rounds.append(line)
+    headings = _trimmed([column.heading for column in players])
+    extras = [column for column in columns if column.index not in seated]
+    return Sheet(
+        Line(layout.place(header), headings) if header and headings else None,
+        tuple(rounds),
+        _warnings(layout, notes, extras),
+    )
 
 
-def _delimiter(line: str) -> str | None:
-    unquoted = re.sub(r'"[^"]*"', "", line).strip(" ")
-    return next((mark for mark in ";,\t" if mark in unquoted), None)
+def _upright(rows: Sequence[Row], known: Set[str]) -> _Layout:
+    start = first_round(rows, known)
+    if start is None:
+        raise InputError(f"no throws found. {_EXAMPLE}")
+    top, first, doubt, advice = rows[:start], rows[start], "", ""
+    header = header_of(top, first)
+    model = next((row for row in rows[start + 1 :] if row.of(ATTEMPTS)), None)
+    if header and is_doubtful(header, top, known):
+        doubt = (
+            f"Read line {header.number} ({quoted(*header.filled)}) as names. If they are, "
+            "put a line of --- under them. If they are throws, mend their spelling."
+        )
+    elif model and not header:
+        if not first.of({Kind.WORD}) and stands_out(first, model):
+            doubt = f"Read line {first.number} ({quoted(*first.filled)}) as a round. {_AS_HEADER}"
+        elif names_game(first) and (first.stray or is_like_name(first.cells[0])):
+            doubt = f"Read line {first.number} as a round. If it is a title, put names under it."
+        if any(map(is_like_name, first.cells)) or first.of({Kind.TEXT}):
+            advice = _AS_HEADER
+    skipped = [
+        row
+        for row in top
+        if row is not header
+        and not _is_unplayed(row)
+        and ((header and row.number > header.number) or not is_plain_title(row, first))
+    ]
+    return _Layout(header, aligned(rows[start:]), skipped, doubt, advice)
 
 
-def _split(line: str, usual: str | None) -> list[str]:
-    line = _LIST_NUMBER.sub("", line)
-    mark = usual if usual and usual in line else _delimiter(line)
-    if mark is None:
-        line = " ".join(line.split())
-    cells = next(csv.reader([line], delimiter=mark or " ", skipinitialspace=True), [])
-    cells = [cell.strip() for cell in cells]
+def _sideways(rows: Sequence[Row], known: Set[str], seats: int | None) -> _Layout | None:
+    side = side_rows(rows, known, seats)
+    if not side:
+        return None
+    (header, *body), lines, doubt = turned(side), {row.number for row in side}, ""
+    if not all(is_like_name(name) or name_key(name) in known for name in header.filled):
+        doubt = (
+            f"Read column {header.number} ({quoted(*header.filled)}) as names. "
+            "If they are not, put a header of names above the throws."
+        )
+    skipped = [
+        row
+        for row in rows
+        if row.number not in lines
+        and (
+            row.number > side[0].number or not (numbers_rounds(row) or is_plain_title(row, side[0]))
+        )
+    ]
+    return _Layout(header, body, skipped, doubt, lines=sorted(lines))
+
+
+def _trimmed(cells: list[str]) -> tuple[str, ...]:
     while cells and not cells[-1]:
         cells.pop()
-    if len(cells) == 1 and cells[0] and set(_plain(cells[0])) <= _EMOJI.keys():
-        return list(_plain(cells[0]))
-    return cells
+    return tuple(cells)
 
 
-def _is_round(line: str, usual: str | None) -> bool:
-    cells = [_plain(cell) for cell in _split(line, usual)]
-    cells = [cell for cell in cells if cell not in _ABSENT and not _ROUND_NUMBER.fullmatch(cell)]
-    return any(cell in _WORDS for cell in cells) or (bool(cells) and set(cells) <= _SHORT.keys())
+def _is_unplayed(row: Row) -> bool:
+    """Whether it has only its number, as in a sheet that was numbered in advance."""
+    return len(row.filled) == 1 and Kind.NUMBER in row.kinds
 
 
-def _without_margin(rounds: list[list[str]], most: int) -> int:
-    """Drop a round-number column, and at `most` so many empty ones before it. Gives how many."""
-    margin = 0
-    while margin < most and all(len(cells) > margin + 1 and not cells[margin] for cells in rounds):
-        margin += 1
-    numbered = False
-    for cells in rounds:
-        del cells[:margin]
-        if cells and _ROUND_NUMBER.fullmatch(_plain(cells[0])):
-            numbered = True
-            del cells[0]
-    return margin + numbered
+def _is_remark(row: Row, header: Row | None) -> bool:
+    """Whether it is a comment, a sentence or the header again, whatever figures it names."""
+    if row.is_comment or (header and row.filled == header.filled and Kind.TEXT in row.kinds):
+        return True
+    return row.stray and len(row.of(ATTEMPTS)) < FEWEST_PLAYERS < len(row.filled)
 
 
-def parse_throws(text: str) -> Sheet:
-    lines = []
-    for number, line in enumerate(text.split("\n"), 1):
-        if len(line) > _LONGEST_LINE:
-            raise InputError(f"line {number}: too long. The limit is {_LONGEST_LINE} characters.")
-        if line.strip().strip(',;\t "') and not line.startswith("sep="):
-            lines.append((number, line))
-    if not lines:
-        raise InputError("the file is empty. Write one round a line, such as: rock,paper")
-    if len(lines) > limits.THROWS_ROUNDS:
-        raise InputError(f"too many rounds. The limit is {limits.THROWS_ROUNDS:,}.")
-    usual = _delimiter(lines[-1][1])
-    # A title may well say "Rock Paper Scissors", but it has no columns and a header follows it.
-    titled = usual and len(lines) > 2 and len(lines[0][1].rstrip(",;\t").split(usual)) == 1
-    if titled and not _is_round(lines[1][1], usual):
-        del lines[0]
-    first = next((n for n, (_, line) in enumerate(lines) if _is_round(line, usual)), None)
-    if first is None:
-        raise InputError("no throws found. Write one round a line, such as: rock,paper")
-    rounds = [_split(line, usual) for _, line in lines[first:]]
-    names = _split(lines[first - 1][1], usual) if first else []
-    # An empty column under a name is that player's, and no margin.
-    unnamed = next((n for n, name in enumerate(names) if name), 0) if len(names) > 1 else 8
-    margin = _without_margin(rounds, unnamed)
-    numbered = zip(lines[first:], rounds, strict=True)
-    body = tuple(Line(number, tuple(cells)) for (number, _), cells in numbered if any(cells))
-    if not body:
-        raise InputError("no throws found. Write one round a line, such as: rock,paper")
-    if first == 0:
-        return Sheet(None, body)
-    number, line = lines[first - 1]
-    width = len(body[0].cells)
-    if len(names) > width:
-        names = names[min(margin, len(names) - width) :]
-    is_title = len(names) == 1 or (usual and usual not in line and len(names) != width)
-    return Sheet(None if is_title else Line(number, tuple(names)), body)
+def _is_note(row: Row, line: Line) -> bool:
+    """Whether it has nothing like a round in the players' columns."""
+    if row.of(ATTEMPTS) or row.kinds == (Kind.MENTION,):
+        return False
+    if row.stray or is_label(row.filled[0]):
+        return True
+    dashed = Kind.DASH in map(kind_of, line.cells)
+    return not dashed and sum(map(has_letters, line.cells)) < FEWEST_PLAYERS
+
+
+def _warnings(layout: _Layout, notes: Sequence[Row], extras: Sequence[Column]) -> tuple[str, ...]:
+    def places(rows: Sequence[Row]) -> list[tuple[int, str]]:
+        return [(row.number, row.mark.join(row.filled)) for row in rows]
+
+    lines, columns = places(layout.skipped), list[tuple[int, str]]()
+    (columns if layout.lines else lines).extend(places(notes))
+    for column in extras:
+        if column.is_missed:
+            number = layout.lines[column.index] if layout.lines else column.index + 1
+            (lines if layout.lines else columns).append((number, column.heading or column.cells[0]))
+    return tuple(filter(None, (layout.doubt, _skipped("line", lines), _skipped("column", columns))))
+
+
+def _skipped(unit: str, places: Sequence[tuple[int, str]]) -> str:
+    if not places:
+        return ""
+    shown = ", ".join(f"{n} ({quoted(text)})" for n, text in sorted(places)[:_LISTED_PLACES])
+    if len(places) > _LISTED_PLACES:
+        shown += f" and {len(places) - _LISTED_PLACES} more"
+    return f"Skipped {unit}{'s' * (len(places) > 1)} {shown}: not throws."

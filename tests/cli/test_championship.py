@@ -86,6 +86,23 @@ def test_the_columns_keep_the_order_of_the_names_whatever_the_draw(typed):
     assert typed("-,r,r,s", *flags, "--resume").json == whole
 
 
+@pytest.mark.parametrize("players", ["A,B,C", "A,B,C,D"])
+def test_a_header_in_another_order_is_matched_by_name(typed, players):
+    header = "c,b,a" + ",d" * ("D" in players)
+    (heat,) = typed(f"{header}\ns,r,r", "--players", players).json["matches"]
+    assert heat["winners"] == ["A", "B"]
+
+
+def test_the_final_goes_by_the_header_too(typed):
+    assert typed("B,A,C\nr,r,s\nr,s,\nr,s,", "--players", "A,B,C").json["winners"] == ["B"]
+
+
+def test_extra_columns_are_skipped_but_not_those_of_players_who_wait(typed):
+    ran = typed("Heat,A,B,C,D,Notes\n1,s,r,r,,close\n2,,r,s,r")
+    assert [heat["winners"] for heat in ran.json["matches"]] == [["B", "C"], ["D", "B"]]
+    assert "column 6" in ran.err
+
+
 def test_a_second_withdrawal_keeps_the_heats_that_were_played(cli, typed, begun):
     change(cli, "--withdraw", "Kim")
     before = typed("r,r,s", "--resume").json

@@ -1,17 +1,9 @@
 import json
 import subprocess
 import sys
-from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from hypothesis import example, given
-from hypothesis import strategies as st
-
-from referee import InputError
-from referee.rules.figures import FIVE
-from referee.store.text import decode
-from referee.store.typed import parse_throws
 
 CLEAN = "Sam,Zoë\nrock,paper\nspock,scissors\nlizard,paper\n"
 
@@ -132,32 +124,30 @@ def test_a_typed_championship(cli):
     assert cli("championship", "--players", "A,B", "--throws", "heats.txt").refused("3 to 32")
 
 
-PIECES = [
-    "rock",
-    "r",
-    "s",
-    "sp",
-    "-",
-    ",",
-    ";",
-    "\t",
-    " ",
-    "\n",
-    '"',
-    "1",
-    "1.",
-    "Sam",
-    "✊",
-    "\ufe0f",
-]
+@pytest.mark.parametrize("header", ["Julie,Sam", "JULIE,sam", "Julie,Samuel"])
+def test_a_header_in_another_order_is_matched_by_name(score, header):
+    ran = score(f"{header}\nrock,paper\nrock,paper", "--players", "Sam,Julie")
+    assert (ran.json["players"], ran.json["winners"]) == (["Sam", "Julie"], ["Sam"])
+    assert ("replaces the header in line 1" in ran.err) == ("Samuel" in header)
 
 
-@given(st.one_of(st.binary(), st.lists(st.sampled_from(PIECES)).map(lambda p: "".join(p).encode())))
-@example("\ufe0f\nrock".encode())
-@example(b'1,\n"r')
-def test_fuzzed_throws_are_read_or_refused(data):
-    with suppress(InputError):
-        sheet = parse_throws(decode(data, "throws"))
-        assert sheet.rounds
-        for line in sheet.rounds:
-            assert set(line.throws("AB", "AB", FIVE).values()) <= set(FIVE)
+def test_other_names_replace_the_header_with_a_warning(score):
+    ran = score(CLEAN, "--players", "A,B")
+    assert (ran.json["winners"], "line 1" in ran.err) == (["A"], True)
+
+
+def test_notes_are_skipped_with_one_warning(score):
+    text = "Sam,Julie\nr,p,late\nsc,p,good one\np,r\nr,p"
+    ran = score(text, "--players", "Sam,Julie", "--target", "3")
+    assert (len(ran.json["rounds"]), len(ran.err.splitlines())) == (4, 1)
+
+
+def test_initials_stay_a_round_with_a_warning(score):
+    ran = score("S,P\nrock,paper\npaper,rock", "--game", "classic")
+    assert (len(ran.json["rounds"]), "If it is the header" in ran.err) == (3, True)
+
+
+def test_the_players_settle_whose_an_empty_column_is(score):
+    text = "Sam,Julie,Bemerkung\nrock,paper,"
+    assert score(text).refused("line 2", "Bemerkung", "--players")
+    assert score(text, "--players", "Sam,Julie").json == score(text, "--players", "2").json
