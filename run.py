@@ -10,20 +10,16 @@ from __future__ import annotations
 
 import os
 import shutil
+import signal
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 SUPPORTED = ("3.12", "3.11")
-CAMERA_PROBE = """
-import sys
-from referee.video.camera import Camera
-try:
-    Camera(0)
-except Exception:
-    sys.exit(3)
-"""
+CAMERA_PROBE = "from referee.cli.main import probe; raise SystemExit(probe())"
+X64_PYTHON = "cpython-3.12-windows-x86_64-none"
 
 
 def say(message: str) -> None:
@@ -46,27 +42,28 @@ def find_uv() -> str:
     places = os.pathsep.join(str(tools / name) for name in ("bin", "Scripts"))
     if not shutil.which("uv", path=places):
         say("Getting uv, which installs the rest into this folder...")
-        pip = [
-            sys.executable,
-            "-m",
-            "pip",
-            "install",
-            "--quiet",
-            "--upgrade",
-            "--target",
-            str(tools),
-        ]
-        done = subprocess.run([*pip, "uv"], capture_output=True, text=True, check=False)
+        pip = [sys.executable, "-m", "pip"]
+        if not works(*pip, "--version"):
+            sys.exit(
+                "This Python has no pip. On Debian or a Raspberry Pi: sudo apt install python3-pip"
+            )
+        # The Microsoft Store's Python is set to install for the user, which rules out --target.
+        pip += ["install", "--quiet", "--upgrade", "--no-user", "--target", str(tools), "uv"]
+        done = subprocess.run(pip, capture_output=True, text=True, errors="replace", check=False)
         if done.returncode:
             say(done.stderr.strip()[-500:])
     private = shutil.which("uv", path=places)
     if private is None:
-        sys.exit("uv could not be installed with pip. Check the network, and try again.")
+        sys.exit(
+            "pip could not install uv, for the reason above. Mend that, or install uv yourself."
+        )
     return private
 
 
 def choose_python() -> list[str]:
     """An installed Python that MediaPipe supports. With none, uv downloads one."""
+    if sysconfig.get_platform() == "win-arm64":  # MediaPipe has no wheel, but Windows emulates x64
+        return ["--python", X64_PYTHON]
     if "{}.{}".format(*sys.version_info) in SUPPORTED:
         return ["--python", getattr(sys, "_base_executable", sys.executable)]
     # uv looks on the PATH, where pyenv shows only the selected version.
@@ -92,12 +89,19 @@ def main(arguments: list[str]) -> int:
         return subprocess.call([str(python), "-m", "pytest", *arguments[1:]], cwd=ROOT)
     if not arguments:
         arguments = ["play"]
-        if not works(str(python), "-c", CAMERA_PROBE):
-            say("No camera was found, so here is the demo, with rendered players.")
+        if subprocess.call([str(python), "-c", CAMERA_PROBE]):
+            say("Without a camera, here is the demo, with rendered players.")
             arguments = ["demo"]
     command = [str(python), "-m", "referee", *arguments]
+    return hand_over(command)
+
+
+def hand_over(command: list[str]) -> int:
     if os.name == "posix":
-        os.execv(python, command)  # so that signals reach referee itself
+        os.execv(command[0], command)  # so that signals reach referee itself
+    # Ctrl+C reaches both, and this one would kill referee before it had saved and printed. Unlike
+    # SIG_IGN, a handler is not passed on to it.
+    signal.signal(signal.SIGINT, lambda *_: None)
     return subprocess.call(command)
 
 

@@ -4,7 +4,7 @@ The names in `__all__` are the public API, and keep working from release to rele
 submodule is private.
 """
 
-from referee.api import SeenHand, classify, watch
+from referee.api import SeenHand, TrackedHand, classify, hands, watch
 from referee.errors import InputError, RefereeError
 from referee.rules.catalogue import register_game
 from referee.rules.events import Event
@@ -25,7 +25,9 @@ __all__ = [
     "Round",
     "SeenHand",
     "Standing",
+    "TrackedHand",
     "classify",
+    "hands",
     "register_game",
     "watch",
 ]

@@ -5,8 +5,10 @@ from __future__ import annotations
 import os
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import cache, partial
+from numbers import Real
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -21,6 +23,7 @@ from referee.rules.record import Match
 
 if TYPE_CHECKING:
     from referee.video.arrays import Image
+    from referee.video.frames import Frame
     from referee.vision.hand import Hand
     from referee.vision.reader import Reader
 
@@ -35,13 +38,23 @@ class SeenHand:
     landmarks: tuple[tuple[float, float], ...]  # MediaPipe's 21 points, in pixels
 
 
-def described(hand: Hand, figures: Sequence[Figure], picture: Image, scale: float) -> SeenHand:
+@dataclass(frozen=True)
+class TrackedHand(SeenHand):
+    """One hand in a frame of a video."""
+
+    id: int  # lasts while the hand stays in view
+
+
+def described(hand: Hand, figures: Sequence[Figure], frame: Frame) -> SeenHand:
     figure, chance = name(hand.odds, figures)
-    box, (height, width) = hand.box, picture.shape[:2]
-    x0, x1 = (round(min(max(x, 0), width) * scale) for x in (box.x, box.x + box.width))
-    y0, y1 = (round(min(max(y, 0), height) * scale) for y in (box.y, box.y + box.height))
-    points = tuple((x * scale, y * scale) for x, y in hand.points.tolist())
-    return SeenHand(figure, chance if figure else 1 - chance, (x0, y0, x1 - x0, y1 - y0), points)
+    points = tuple(frame.in_source(x, y) for x, y in hand.points.tolist())
+    return SeenHand(figure, chance if figure else 1 - chance, frame.source_box(hand.box), points)
+
+
+def _figures(count: object) -> Sequence[Figure]:
+    if not (isinstance(count, Real) and count in (3, 5)):
+        raise InputError(f"figures must be 3 or 5, not {count!r}.")
+    return THREE if float(count) == 3 else FIVE
 
 
 @cache
@@ -57,16 +70,47 @@ def classify(picture: str | os.PathLike[str] | Image, *, figures: int = 5) -> li
     `picture` is a file's path, or an array in OpenCV's order (blue, green, red). With
     `figures=3` it is read as in a three-figure game.
     """
-    from referee.video.pictures import as_colour, load_picture
+    from referee.video.pictures import as_colour, load_picture, whole
 
-    if figures not in (3, 5):
-        raise InputError(f"figures must be 3 or 5, not {figures}.")
+    allowed = _figures(figures)
     if isinstance(picture, str | os.PathLike):
         image, scale = load_picture(Path(picture))
     else:
         image, scale = as_colour(picture), 1.0
-    hands = _photo_reader().photo(image)
-    return [described(hand, THREE if figures == 3 else FIVE, image, scale) for hand in hands]
+    return [described(hand, allowed, whole(image, scale)) for hand in _photo_reader().photo(image)]
+
+
+def hands(
+    frames: str | os.PathLike[str] | Iterable[Image] | Iterable[tuple[float, Image]],
+    *,
+    figures: int = 5,
+    fps: float = 30.0,
+) -> Iterator[tuple[float, list[TrackedHand]]]:
+    """Yield the seconds of each frame that is read, and the hands in it, from the left.
+
+    `frames` and `fps` are as for `watch`. Repeated frames are not read, nor more than about 30 a
+    second.
+    """
+    from referee.channel import Closed
+    from referee.session.clock import FrameClock
+    from referee.session.mirror import hands_in_view
+    from referee.tracking.hands import HandTracker
+    from referee.video.buffer import FrameBuffer
+    from referee.video.given import frames_from
+    from referee.vision.reader import Reader
+
+    allowed, buffer = _figures(figures), FrameBuffer(frames_from(frames, fps))
+
+    def each_frame() -> Iterator[tuple[float, list[TrackedHand]]]:
+        with Reader() as reader, closing(buffer), suppress(Closed):
+            for frame, found in hands_in_view(FrameClock(buffer), HandTracker(reader, buffer)):
+                seen = (
+                    TrackedHand(**vars(described(hand, allowed, frame)), id=number)
+                    for number, hand in found.items()
+                )
+                yield frame.time, sorted(seen, key=lambda hand: hand.box)
+
+    return each_frame()
 
 
 def watch(
@@ -97,21 +141,17 @@ def watch(
     from referee.tracking.row import seats_for
     from referee.tracking.tracker import Tracker
     from referee.video.buffer import FrameBuffer
-    from referee.video.files import Video
-    from referee.video.pictures import stamped
+    from referee.video.given import frames_from
     from referee.vision.reader import Reader
 
-    layout = Layout.parse(seats)
+    if not isinstance(match, Match):
+        raise InputError(f"match must be a referee.Match, not {type(match).__name__}.")
+    layout = Layout.parse(str(seats))
     layout.check(len(checked_names(match.players, limits.CAMERA_PLAYERS)))
-    if strictness not in STRICTNESS:
+    if str(strictness) not in STRICTNESS:
         raise InputError(f"strictness must be {' or '.join(STRICTNESS)}, not {strictness!r}.")
-    if not fps > 0:
-        raise InputError(f"fps must be above 0, not {fps}.")
     known = None if beats is None else checked_beats(beats, partial(warnings.warn, stacklevel=3))
-    if isinstance(frames, str | os.PathLike):
-        buffer = FrameBuffer(Video(Path(frames)).frames())
-    else:
-        buffer = FrameBuffer(stamped(frames, fps))
+    buffer = FrameBuffer(frames_from(frames, fps))
     policy = Policy(
         strictness=STRICTNESS[strictness], players_lead=known is None, watch=WATCH_RECORDING
     )

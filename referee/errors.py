@@ -1,8 +1,27 @@
 """The errors that are shown to people as one or two plain lines."""
 
+import re
+
+# An address may have lost a slash to a path, or its end to the length of a message.
+_USER = r"(\b\w\w+:[/\\]{1,2}[^/\\\s:@]*:)"
+_PASSWORDS = (
+    re.compile(_USER + r"\S*(?=@)"),
+    re.compile(_USER + r"(?!\d+[/\\])[^\s@]*?(?=['\"]?[.,:]?(\s|$))"),
+    re.compile(r"(?i)([?&;_/](?:\w*pass\w*|pwd|token|key|auth)=)[^&\s]*"),
+)
+
+
+def without_passwords(text: str) -> str:
+    for password in _PASSWORDS:
+        text = password.sub(r"\1***", text)
+    return text
+
 
 class RefereeError(Exception):
     """A failure that is not the user's input, such as a camera that will not open."""
+
+    def __str__(self) -> str:
+        return without_passwords(super().__str__())
 
 
 class InputError(RefereeError, ValueError):

@@ -20,6 +20,7 @@ TROUBLE_NOTICES = {
     Trouble.UNPLUGGED: N_("No picture: check the camera's cable"),
     Trouble.FROZEN: N_("The picture is frozen: waking the camera"),
     Trouble.COVERED: N_("The camera is covered, or it is too dark"),
+    Trouble.IN_USE: N_("The camera is in use: close the other program"),
 }
 
 
@@ -127,6 +128,8 @@ class MirrorView:
     hands: Sequence[HandView]
     figures: Sequence[Figure]
     rate: float | None = None  # frames read a second; None for a photo
+    counts: Mapping[Figure, int] = field(default_factory=dict)
+    trouble: str = ""
 
 
 @dataclass(frozen=True)

@@ -87,5 +87,5 @@ def unhurried(monkeypatch):
     """Files are read as fast as they are asked for, in place of real time."""
     from referee.video.buffer import FrameBuffer
 
-    monkeypatch.setattr("referee.cli.live.paced", lambda frames: frames)
+    monkeypatch.setattr("referee.cli.sources.paced", lambda frames: frames)
     monkeypatch.setattr("referee.cli.live.LiveBuffer", FrameBuffer)

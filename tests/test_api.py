@@ -2,6 +2,7 @@
 
 import ast
 import doctest
+import json
 import re
 import subprocess
 import sys
@@ -12,6 +13,7 @@ import numpy as np
 import pytest
 
 import referee
+from referee.video.given import frames_from
 from tests.scenes import scripted
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -67,6 +69,44 @@ def test_mistakes_are_input_errors():
         referee.watch([], referee.Match(players=3), seats="1x2")
     with pytest.raises(referee.InputError, match="already"):
         referee.register_game(referee.Match().game)
+
+
+ODD = [None, 1.5, -1, 2.0, True, "x", b"x", [], [None], [[1], [2, 3]], {}, object(), np.int64(2)]
+ODD += [float("nan"), float("inf"), np.zeros((4, 4, 3)), [("a", 1)], [(0, None)], [1, "a"]]
+CALLS = {
+    **{
+        key: lambda odd, key=key: json.dumps(referee.Match(**{key: odd}).record())
+        for key in ("game", "players", "target", "figures")
+    },
+    "play": lambda odd: referee.Match().play(odd),
+    "register": referee.register_game,
+    "match": lambda odd: referee.watch([], odd),
+    **{
+        key: lambda odd, key=key: referee.watch([], referee.Match(), **{key: odd})
+        for key in ("beats", "seats", "strictness", "fps")
+    },
+    "frames": lambda odd: list(frames_from(odd, 30)),
+    "hands": lambda odd: referee.hands([], figures=odd),
+    "picture": referee.classify,
+}
+
+
+@pytest.mark.parametrize("call", CALLS)
+@pytest.mark.filterwarnings("ignore")
+def test_an_odd_argument_works_or_is_an_input_error(call):
+    refused = 0
+    for odd in ODD:
+        try:
+            CALLS[call](odd)
+        except referee.InputError:
+            refused += 1
+    assert refused > len(ODD) / 2
+
+
+def test_a_target_is_a_whole_number():
+    assert type(referee.Match(target=2.0).record()["target"]) is int
+    with pytest.raises(referee.InputError, match="whole number"):
+        referee.Match(target=1.5)
 
 
 @pytest.mark.parametrize("beat", [-0.1, float("nan"), float("inf")])

@@ -10,8 +10,9 @@ import numpy as np
 from referee import limits
 from referee.cli import options
 from referee.cli.classify import read_photos
-from referee.cli.live import LiveSession, camera_of
+from referee.cli.live import LiveSession
 from referee.cli.output import warn
+from referee.cli.sources import is_live, webcam_of
 from referee.diagnostics import Finding
 from referee.errors import InputError, RefereeError
 from referee.language import _
@@ -25,7 +26,7 @@ from referee.tracking.hands import HandTracker
 from referee.tracking.layouts import Layout
 from referee.tracking.tracker import Tracker
 from referee.video.arrays import Floats
-from referee.video.camera import working_cameras
+from referee.video.devices import Webcam, cameras, label_of
 from referee.video.pictures import pictures_in
 from referee.views import GuideView
 from referee.vision.adaptation import Adaptation
@@ -134,9 +135,10 @@ def _from_camera(args: Namespace, settings: Settings, folder: Path) -> None:
 def _venue(args: Namespace, settings: Settings, path: Path) -> None:
     players = len(options.players_of(args.players, limits.CAMERA_PLAYERS) or ())
     sources = [settings.source]
-    if args.source is None and isinstance(camera_of(settings.source), int):
-        found = [str(number) for number in working_cameras()]
-        sources = sorted(found, key=lambda source: source != settings.source) or sources
+    if (wanted := webcam_of(settings.source)) is not None:
+        listed, own = cameras(), Webcam(wanted).find()
+        others = [camera for camera in listed if camera != own and args.source is None]
+        sources = [label_of(camera, listed) for camera in (own, *others) if camera] or sources
     with LiveSession(args, settings) as live:
         outcome = "next"
         while outcome == "next":
@@ -152,7 +154,7 @@ def _try_camera(
     live: LiveSession, settings: Settings, sources: list[str], players: int, path: Path
 ) -> str:
     """Gives "saved", "next" if the host wants another camera, or "quit"."""
-    attended, is_camera = not live.window.headless, camera_of(settings.source) is not None
+    attended, is_camera = not live.window.headless, is_live(settings.source)
     buffer, outcome = live.buffer(settings), ["quit"]
     # What is measured must not lean on the delay or the lead that were saved before.
     sessions = live.sessions(buffer, replace(settings, lead="referee"), camera=False)
@@ -163,7 +165,7 @@ def _try_camera(
     def job() -> None:
         label = (
             _("camera {number}", number=settings.source)
-            if settings.source.isdigit()
+            if webcam_of(settings.source) is not None
             else _("the picture")
         )
         if not venue.check_picture(label, others=len(sources) > 1):

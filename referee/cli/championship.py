@@ -50,6 +50,7 @@ def configure(parser: ArgumentParser) -> None:
     options.add_judging(parser)
     options.add_source(parser)
     options.add_screen(parser)
+    options.add_overlay(parser)
     options.add_output(parser)
     options.add_settings(parser)
 

@@ -1,10 +1,13 @@
 """Name the figures in photos, or in folders of them."""
 
+import glob
+import itertools
 import json
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import cv2
@@ -19,7 +22,7 @@ from referee.store.folders import data_folder
 from referee.store.profiles import load_profile
 from referee.video.arrays import Image
 from referee.video.frames import Frame
-from referee.video.pictures import load_picture, pictures_in
+from referee.video.pictures import load_picture, pictures_in, whole
 from referee.views import MirrorView
 from referee.vision.adaptation import Adaptation
 from referee.vision.hand import Hand
@@ -42,9 +45,15 @@ def configure(parser: ArgumentParser) -> None:
     options.add_data(parser)
 
 
+def _expanded(pattern: str) -> list[str]:
+    """Windows' shells leave *.jpg to the program."""
+    found = [] if Path(pattern).exists() else glob.glob(pattern)  # noqa: PTH207
+    return sorted(found) or [pattern]
+
+
 def _files(names: Sequence[str]) -> list[str]:
     files = []
-    for name in names:
+    for name in itertools.chain(*map(_expanded, names)):
         inside = [str(path) for path in pictures_in(Path(name))] if Path(name).is_dir() else [name]
         if not inside:
             raise InputError(f"{name} holds no pictures. Name a folder of JPEG or PNG files.")
@@ -89,7 +98,8 @@ def run(args: Namespace) -> int:
             picture, scale, hands = result
             if adaptation:
                 hands = [replace(hand, scores=adaptation.scores(hand)) for hand in hands]
-            print(_line(file, [described(h, figures, picture, scale) for h in hands], args.json))
+            seen = partial(described, figures=figures, frame=whole(picture, scale))
+            print(_line(file, [seen(h) for h in hands], args.json))
             if args.annotate:
                 views = [hand_view(hand, figures) for hand in hands]
                 _annotate(args.annotate, Path(file), MirrorView(views, figures), picture)

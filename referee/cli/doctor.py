@@ -9,12 +9,13 @@ import sys
 import time
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterator
+from contextlib import closing
 from dataclasses import asdict
 from importlib import metadata
 
 from referee import limits
 from referee.cli import options
-from referee.diagnostics import Finding
+from referee.diagnostics import Finding, load_remedy
 from referee.errors import InputError, RefereeError
 from referee.store.folders import data_folder
 from referee.store.settings import Settings
@@ -87,9 +88,7 @@ def _install(_: Namespace) -> Iterator[Finding]:
     try:
         yield Finding("MediaPipe", importlib.import_module("mediapipe").__version__)
     except (ImportError, OSError) as error:
-        windows = "On Windows, install the Microsoft Visual C++ Redistributable. "
-        remedy = f"{windows * (sys.platform == 'win32')}Mend the above, then install referee again."
-        yield Finding("MediaPipe", f"will not load: {str(error).splitlines()[0]}", remedy)
+        yield Finding("MediaPipe", f"will not load: {str(error).splitlines()[0]}", load_remedy())
 
 
 def _data(args: Namespace) -> Iterator[Finding]:
@@ -104,42 +103,56 @@ def _data(args: Namespace) -> Iterator[Finding]:
 
 
 def _screen(_: Namespace) -> Iterator[Finding]:
+    from referee.screen.lettering import joins_scripts
     from referee.screen.sound.player import open_mixer
     from referee.screen.window import display_sizes
 
     sizes = ", ".join(f"{n}: {w}x{h}" for n, (w, h) in enumerate(display_sizes()))
     remedy = "" if sizes else "Run it from a desktop, or add --headless."
     yield Finding("Display", sizes or "none", remedy)
+    if joins_scripts():
+        yield Finding("Text", "every script")
+    else:
+        remedy = (
+            "If you have such names, install FriBiDi: apt or brew has it, and conda on Windows."
+        )
+        yield Finding("Text", "Arabic and Hebrew names come out backwards", remedy)
     silent = "Plug in a speaker. Until then, follow the ball on screen."
     yield Finding("Sound", "ready") if open_mixer() else Finding("Sound", "no device", silent)
 
 
 def _cameras(args: Namespace) -> Iterator[Finding]:
-    from referee.cli.live import open_source
-    from referee.video.camera import working_cameras
+    from referee.cli.sources import allow, open_source, webcam_of
+    from referee.video.devices import PERMISSIONS, cameras
     from referee.vision.checks import frame_rate, light
 
     try:
         settings = options.settings_of(args)
     except InputError:
         settings = Settings()
-    sources = [args.source] if args.source else [str(number) for number in working_cameras()]
-    if not sources:
-        permission = {
-            "darwin": "allow your terminal under Privacy & Security, Camera",
-            "win32": "allow desktop apps under Privacy, Camera",
-        }.get(sys.platform, "join the `video` group")
-        remedy = f"Plug one in, close other apps using it, and {permission}."
+    names = {str(camera.number): f" ({camera.name})" for camera in cameras()}
+    if not (args.source or names):
+        remedy = f"Plug one in, and {PERMISSIONS.get(sys.platform, 'allow it')}."
         yield Finding("Camera", "none found", remedy)
-    for source in sources:
-        stream = open_source(settings.changed({"source": source}), headless=True)
-        frames = [frame for frame in itertools.islice(stream, _SAMPLE_FRAMES) if not frame.trouble]
-        stream.close()
-        topic = f"Camera {source}" if source.isdigit() else "Source"
-        if len(frames) < 8:
-            yield Finding(topic, "no picture", "Uncover it, and close other apps using it.")
+    for source in [args.source] if args.source else names:
+        topic = "Source" if webcam_of(source) is None else f"Camera {source}"
+        try:
+            allow(source)
+            with closing(
+                open_source(settings.changed({"source": source}), headless=True)
+            ) as stream:
+                frames = [f for f in itertools.islice(stream, _SAMPLE_FRAMES) if not f.trouble]
+        except RefereeError as error:
+            yield Finding(topic, f"no picture{names.get(source, '')}", str(error))
             continue
-        yield Finding(topic, "{}x{}".format(*frames[-1].image.shape[1::-1]))
+        if len(frames) < 8:
+            yield Finding(
+                topic,
+                f"no picture{names.get(source, '')}",
+                "Uncover it, and close other apps using it.",
+            )
+            continue
+        yield Finding(topic, "{}x{}".format(*frames[-1].size) + names.get(source, ""))
         yield frame_rate((len(frames) - 6) / (frames[-1].time - frames[5].time))
         yield light(frames[-1].image)
 

@@ -6,12 +6,13 @@ import io
 import os
 import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from types import ModuleType
 from typing import NoReturn
 
-from referee.errors import InputError, RefereeError
+from referee.diagnostics import load_remedy
+from referee.errors import InputError, RefereeError, without_passwords
 
 COMMANDS = {
     "play": "referee a live match",
@@ -63,9 +64,30 @@ def _parse(arguments: Sequence[str]) -> argparse.Namespace:
 
 
 def main(arguments: Sequence[str]) -> int:
-    try:
+    def command() -> int | None:
         args = _parse(arguments)
-        return (args.run(args) or 0) if "run" in args else 0
+        return args.run(args) if "run" in args else 0
+
+    return _status_of(command)
+
+
+def probe() -> int:
+    """For run.py: 0 if the saved camera gives a picture. Otherwise the cause is printed."""
+
+    def look() -> None:
+        from referee.cli.sources import try_camera
+        from referee.store.folders import data_folder
+        from referee.store.settings import load_settings
+
+        try_camera(load_settings(data_folder(None)))
+
+    _silence_libraries()
+    return _status_of(look)
+
+
+def _status_of(job: Callable[[], int | None]) -> int:
+    try:
+        return job() or 0
     except RefereeError as error:
         print(f"referee: {error}", file=sys.stderr)
         return 2 if isinstance(error, InputError) else 1
@@ -77,8 +99,9 @@ def main(arguments: Sequence[str]) -> int:
     except Exception as error:
         if os.environ.get("REFEREE_DEBUG"):
             raise
-        cause = f"{type(error).__name__}: {error}".strip().splitlines()[0]
+        cause = without_passwords(f"{type(error).__name__}: {error}".strip().splitlines()[0])
         remedy = "Run `referee doctor`, or set REFEREE_DEBUG=1 for the details."
+        remedy = load_remedy() if isinstance(error, ImportError) else remedy
         print(f"referee: {cause}\n{remedy}", file=sys.stderr)
         return 1
 
@@ -86,7 +109,7 @@ def main(arguments: Sequence[str]) -> int:
 def _silence_libraries() -> None:
     """MediaPipe, FFmpeg and ALSA write straight to file 2, so our own errors move elsewhere."""
     with suppress(OSError, AttributeError):
-        own = os.fdopen(os.dup(2), "w", 1, sys.stderr.encoding, "backslashreplace")
+        own = os.fdopen(os.dup(2), "w", 1, "utf-8", "backslashreplace")
         os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
         sys.stderr = own
 
@@ -105,6 +128,8 @@ def run() -> NoReturn:
         warnings.simplefilter("ignore")
         logging.getLogger().addHandler(logging.NullHandler())
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace", line_buffering=True)
+        # Windows would write a redirected output in its old code page.
+        encoding = sys.stdout.encoding if sys.stdout.isatty() else "utf-8"
+        sys.stdout.reconfigure(encoding=encoding, errors="replace", line_buffering=True)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     sys.exit(main(sys.argv[1:]))

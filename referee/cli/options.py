@@ -64,7 +64,7 @@ def add_tempo(parser: ArgumentParser) -> None:
 
 
 def add_source(parser: ArgumentParser) -> None:
-    parser.add_argument("--source", metavar="S", help="a camera number, a stream URL or a video")
+    parser.add_argument("--source", metavar="S", help="a camera's number or name, a URL or a video")
     add_off(parser, "mirror", "show the camera as it sees, not as a mirror")
 
 
@@ -77,6 +77,11 @@ def add_screen(parser: ArgumentParser) -> None:
     parser.add_argument("--language", metavar="L", help=about)
     parser.add_argument("--headless", action="store_true", help="no window, sound or keys")
     parser.add_argument("--screenshot", metavar="F.png", type=Path, help="save the last screen")
+
+
+def add_overlay(parser: ArgumentParser) -> None:
+    about = "draw all but the camera's picture, on green, for a streaming program"
+    parser.add_argument("--overlay-only", action="store_true", help=about)
 
 
 def settings_of(args: Namespace) -> Settings:
@@ -105,8 +110,8 @@ def match_of(args: Namespace, settings: Settings) -> Match:
     )
 
 
-def size_of(text: str | None) -> tuple[int, int]:
-    size = re.fullmatch(r"(\d{3,4})[x×](\d{3,4})", (text or "1280x720").lower())
+def size_of(text: str) -> tuple[int, int]:
+    size = re.fullmatch(r"(\d{3,4})[x×](\d{3,4})", text.lower())
     if not size or not all(320 <= int(side) <= 7680 for side in size.groups()):
         raise InputError(f"--size must be like 1280x720, from 320 to 7680 a side, not {text!r}.")
     return int(size[1]), int(size[2])

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TextIO
 
-from referee.errors import InputError, RefereeError
+from referee.errors import InputError, RefereeError, without_passwords
 from referee.rules.bracket import Bracket
 from referee.rules.events import Event
 from referee.rules.game import do, listed
@@ -18,11 +18,11 @@ _TROUBLES = {"unplugged": "gone", "frozen": "frozen", "covered": "covered or too
 
 
 def warn(message: str) -> None:
-    print(f"referee: warning: {message}", file=sys.stderr)
+    print(f"referee: warning: {without_passwords(message)}", file=sys.stderr)
 
 
 def note(message: str) -> None:
-    print(f"referee: {message}", file=sys.stderr)
+    print(f"referee: {without_passwords(message)}", file=sys.stderr)
 
 
 def outcome(record: Record) -> str:
@@ -54,9 +54,10 @@ class Output:
     """Hears a match's events, and prints them in the form that was asked for."""
 
     def __init__(self, args: Namespace) -> None:
-        if args.json and args.events == "-":
+        as_json = getattr(args, "json", False)
+        if as_json and args.events == "-":
             raise InputError("--json and --events - both need standard output. Choose one.")
-        self._json, self.in_words = args.json, not args.json and args.events != "-"
+        self._json, self.in_words = as_json, not as_json and args.events != "-"
         self._events: TextIO | None = sys.stdout if args.events == "-" else None
         self._path = Path(args.events) if args.events not in (None, "-") else None
 
@@ -88,6 +89,8 @@ class Output:
             self.say(_round_line(event.data["number"], event.data["round"]))
         elif event.kind == "undo":
             self.say(f"Round {event.data['number']} is undone.")
+        elif event.kind == "paused" and event.data.get("in_use"):
+            self.say("Paused: the camera is in use by another program.")
         elif event.kind == "paused" and event.data["reason"] != "host":
             self.say(f"Paused: the picture is {_TROUBLES[event.data['reason']]}.")
         elif event.kind == "end":

@@ -5,10 +5,12 @@ from contextlib import closing
 from pathlib import Path
 
 from referee.cli import options
-from referee.cli.hosting import Recorder, hosted_play
+from referee.cli.hosting import hosted_play
 from referee.cli.live import LiveSession
 from referee.cli.output import Output, note, warn
+from referee.cli.recording import MatchRecorder
 from referee.cli.seating import layout_for
+from referee.cli.sources import sound_of
 from referee.rules.catalogue import find_game
 from referee.rules.computer import COMPUTER
 from referee.rules.game import listed
@@ -37,6 +39,7 @@ def configure(parser: ArgumentParser) -> None:
     options.add_judging(parser)
     options.add_source(parser)
     options.add_screen(parser)
+    options.add_overlay(parser)
     options.add_output(parser)
     options.add_settings(parser)
 
@@ -55,7 +58,7 @@ def run(args: Namespace) -> None:
     timing = timing_path(args.record) if args.record else None
     options.check_outputs(args, [args.record, timing], [settings.source])
     output, asked = Output(args), _asked_for(args, settings)
-    writer = VideoWriter(args.record) if args.record else None
+    writer = VideoWriter(args.record, sound=sound_of(settings.source)) if args.record else None
     with closing(History(folder, warn)) as history, LiveSession(args, settings) as live:
         key, match = history.resume() if args.resume else (None, asked)
         in_the_lobby = live.channel.watched and not (args.game or args.players or args.resume)
@@ -66,7 +69,7 @@ def run(args: Namespace) -> None:
         hosted = hosted_play(live, buffer, settings, history, live.enter_context(output))
         if writer:
             recorder = live.enter_context(
-                closing(Recorder(writer, hosted.sessions, settings.seats))
+                closing(MatchRecorder(writer, hosted.sessions, settings.seats))
             )
             buffer.taps.append(recorder.take)
             hosted.sessions.listeners.append(recorder)

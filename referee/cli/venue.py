@@ -29,7 +29,7 @@ from referee.store.settings import (
 from referee.store.souvenirs import Souvenir, keep_souvenir
 from referee.store.translations import LANGUAGES, Language, load_language
 from referee.video.pictures import load_logo
-from referee.video.writing import FOR_BROWSERS, VideoWriter
+from referee.video.writing import VideoWriter
 
 _MOST_WARNINGS = 5
 
@@ -101,7 +101,7 @@ class Venue:
         def write(souvenir: Souvenir) -> None:
             picture = Framed(match.game, shown, evidence, brand, PICTURE_WIDTH).picture()
             souvenir.picture.write_bytes(cv2.imencode(".jpg", picture)[1].tobytes())
-            with closing(VideoWriter(souvenir.clip, CLIP_FPS, FOR_BROWSERS)) as writer:
+            with closing(VideoWriter(souvenir.clip, CLIP_FPS)) as writer:
                 for time, image in Framed(match.game, shown, evidence, brand, CLIP_WIDTH).clip():
                     writer.write(time, image)
 

@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from numbers import Integral, Real
 
 from referee import limits
 from referee.errors import InputError
@@ -34,6 +35,8 @@ def register_game(game: Game) -> None:
 
 def find_game(name: str | None, players: int = 2, figures: int | None = None) -> Game:
     """The named game, or the usual one for this many players and figures."""
+    if not (isinstance(name, str | None) and isinstance(figures, Real | None)):
+        raise InputError("Give the game by its name, and the figures as 3 or 5.")
     usual = {2: "classic" if figures == 3 else "rpsls"} | ({} if figures == 5 else {3: "trinity"})
     name = name or usual.get(players, "ahyoheek")
     game = _GAMES.get(name) or _GAMES.get(name.lower())
@@ -58,8 +61,12 @@ def name_key(name: str) -> str:
 
 
 def checked_names(players: int | Sequence[str], most: int = limits.TYPED_PLAYERS) -> list[str]:
-    if isinstance(players, str):
+    if isinstance(players, Integral):
+        players = int(players)
+    elif isinstance(players, str):
         raise InputError("Give the players as a number or a list of names, not one string.")
+    elif not isinstance(players, Collection) or not all(isinstance(p, str) for p in players):
+        raise InputError(f"Give the players as a number or a list of names, not {players!r:.40}.")
     count = players if isinstance(players, int) else len(players)
     if not 2 <= count <= most:
         raise InputError(
@@ -98,8 +105,15 @@ def opening(game: Game, names: Sequence[str], target: int | None, tie_points: bo
         others = " or ".join(other.name for other in games() if other.takes(len(names)))
         raise InputError(f"{game.name} takes {wanted} players, not {len(names)}. Try {others}.")
     usual = game.default_target(len(names))
+    if target is not None:
+        if not (
+            isinstance(target, Real) and 1 <= target <= limits.TARGET_POINTS and target % 1 == 0
+        ):
+            wanted = f"a whole number from 1 to {limits.TARGET_POINTS}"
+            raise InputError(f"The target must be {wanted}, not {target!r}.")
+        target = int(target)
     if game.fixed_target and target not in (None, usual):
         raise InputError(f"{game.name} has no choice of target. Leave the target out.")
-    if target is not None and not 1 <= target <= limits.TARGET_POINTS:
-        raise InputError(f"The target must be from 1 to {limits.TARGET_POINTS}, not {target}.")
-    return Standing(dict.fromkeys(names, 0), tuple(names), target or usual, tie_points=tie_points)
+    return Standing(
+        dict.fromkeys(names, 0), tuple(names), target or usual, tie_points=bool(tie_points)
+    )

@@ -1,6 +1,6 @@
 """A match: its rounds, the host's corrections, and the record that scripts read."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -85,7 +85,11 @@ class Match:
         in_play = self.standing.in_play
         if self.finished:
             raise InputError("The match has ended. Undo a round or start a new match.")
-        if not isinstance(throws, Mapping) and len(throws) == len(in_play):
+        if (
+            isinstance(throws, Collection)
+            and not isinstance(throws, Mapping)
+            and len(throws) == len(in_play)
+        ):
             throws = dict(zip(in_play, throws, strict=True))
         if not isinstance(throws, Mapping) or set(throws) != set(in_play):
             raise InputError(f"A round needs one figure each from {listed(in_play)}.")
@@ -112,7 +116,7 @@ class Match:
         if str(name).lower() not in self.game.figures:
             choice = ", ".join(self.game.figures)
             raise InputError(f"{name!r} is not a figure of {self.game.name}. Use {choice}.")
-        return Figure(name.lower())
+        return Figure(str(name).lower())
 
 
 # What follows is for the referee's own use, so it is kept off the public class.

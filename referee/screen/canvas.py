@@ -44,12 +44,16 @@ class Canvas:
         self._shown: tuple[Image, object, Surface] | None = None
         self.targets: list[tuple[Rect, Callable[[], object]]] = []
         self.pointer = -1, -1
+        self.keyed = False  # whether the backdrop is a chroma key, and the picture is left out
 
     def px(self, units: float) -> int:
         return max(1, round(units * self.unit))
 
     def backdrop(self) -> None:
-        self.surface.blit(icons.sunburst(self.rect.size), (0, 0))
+        if self.keyed:
+            self._fill(self.rect, theme.CHROMA_KEY)
+        else:
+            self.surface.blit(icons.sunburst(self.rect.size), (0, 0))
 
     @contextmanager
     def within(self, rect: Rect) -> Iterator[None]:
@@ -70,6 +74,8 @@ class Canvas:
         cut = Rect(x, y, max(round(shown.width), 1), max(round(shown.height), 1))
         self.area = self.place_box(Box(*cut)).clamp(rect)
         self.area.size = max(self.area.width, 1), max(self.area.height, 1)
+        if self.keyed:
+            return
         if not self._shown or self._shown[0] is not image or self._shown[1] != (cut, self.area):
             pixels = cv2.resize(image[cut.top : cut.bottom, cut.left : cut.right], self.area.size)
             pixels = cv2.cvtColor(pixels, cv2.COLOR_BGR2BGRA)
@@ -84,11 +90,15 @@ class Canvas:
     def uncover(self, rects: Iterable[Rect]) -> None:
         """Show the picture again in these places, whatever has been drawn over it."""
         for rect in (rect.clip(self.area) for rect in rects):
-            if self._shown:
+            if self.keyed:
+                self._fill(rect.clip(self.surface.get_clip()), theme.CHROMA_KEY)
+            elif self._shown:
                 self.surface.blit(self._shown[2], rect, rect.move(-self.area.x, -self.area.y))
 
     def close_up(self, image: Image, box: Box, rect: Rect) -> None:
         """A square of the picture, enlarged. What lies beyond the picture's edge is black."""
+        if self.keyed:
+            return
         crop = Crop(*box.centre, box.width).cut(image, max(rect.width, 1), cv2.BORDER_CONSTANT)
         self.surface.blit(pygame.image.frombuffer(crop.tobytes(), crop.shape[1::-1], "BGR"), rect)
 
@@ -252,6 +262,7 @@ class Canvas:
         grown: float = 1,
     ) -> Rect:
         """The one thing to read. Gives the room for a picture before it, `lead` heights wide."""
+        self.back_top_band()
         words = self.top_band().inflate(-self.px(4), -self.px(2.5))
         words.y -= self.px(0.4)
         picture = Rect(0, 0, self.px(15) * lead, self.px(15))
@@ -272,6 +283,11 @@ class Canvas:
 
     def top_band(self) -> Rect:
         return Rect(0, 0, self.rect.width, self.px(35 if self.portrait else 19))
+
+    def back_top_band(self) -> None:
+        """Over a chroma key, words need a ground of their own."""
+        if self.keyed:
+            self.panel(self.top_band(), theme.NIGHT)
 
     def target(self, rect: Rect, action: Callable[[], object]) -> bool:
         """Make a part of the screen take clicks. True if the pointer is on it."""

@@ -43,6 +43,26 @@ class Dialog:
         canvas.button(f"{_(Key.GO_ON.label)}: {self.yes}", right, accept, theme.GOLD)
 
 
+class Composition:
+    """What an input method has made of the keys so far, before it becomes text."""
+
+    def __init__(self) -> None:
+        self._text = ""
+
+    def takes(self, event: pygame.event.Event) -> bool:
+        """Meanwhile the keys are the input method's: its Enter starts no match."""
+        if event.type in (pygame.TEXTEDITING, pygame.TEXTINPUT, pygame.WINDOWFOCUSLOST):
+            self._text = event.text if event.type == pygame.TEXTEDITING else ""
+        return bool(self._text) and event.type in (pygame.TEXTEDITING, pygame.KEYDOWN)
+
+    def draw(self, canvas: Canvas) -> None:
+        if self._text:
+            at, room = canvas.top_band().center, canvas.rect.width
+            rect = canvas.tag(f"{self._text}_", at, 8, room, colour=theme.GOLD)
+            canvas.outline(rect, theme.GOLD, 0.4, 4)
+            pygame.key.set_text_input_rect(rect)  # the candidates are listed under it
+
+
 class Desk(Protocol):
     """What a screen can do for the host."""
 

@@ -18,7 +18,8 @@ def draw_mirror(canvas: Canvas, view: MirrorView, frame: Frame | None, bottom: i
     )
     foot = Rect(0, 0, min(canvas.rect.width, columns * canvas.px(50)), min(height, bottom // 2))
     foot.midbottom = canvas.rect.centerx, bottom
-    clear = Rect(0, 0, canvas.rect.width, foot.top)
+    beside = canvas.px(24) * bool(view.counts)
+    clear = Rect(beside, 0, canvas.rect.width - beside, foot.top)
     canvas.backdrop()
     if frame:
         canvas.picture(frame.image, clear)
@@ -46,7 +47,13 @@ def draw_mirror(canvas: Canvas, view: MirrorView, frame: Frame | None, bottom: i
             )
     if not hands:
         words = _("No hand found") if view.rate is None else _("Show a hand")
-        canvas.tag(words, (canvas.rect.centerx, bottom - canvas.px(10)), 7, canvas.rect.width)
+        at = canvas.rect.centerx, bottom - canvas.px(10)
+        canvas.tag(_(view.trouble) or words, at, 7, canvas.rect.width)
+    for n, (figure, made) in enumerate(view.counts.items()):
+        tile = Rect(canvas.px(1), canvas.px(7 + 11 * n), canvas.px(22), canvas.px(10))
+        canvas.panel(tile, theme.PANEL, 2)
+        canvas.icon(figure, (tile.left + canvas.px(5.5), tile.centery), 8.4)
+        canvas.text(str(made), (tile.right - canvas.px(6), tile.centery), 7, room=canvas.px(11))
     if view.rate is not None:
         canvas.tag(_("{count} frames a second", count=round(view.rate)), (0, 0), 3.2, canvas.px(40))
 

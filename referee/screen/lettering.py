@@ -8,7 +8,7 @@ from pathlib import Path
 import font_fredoka_one
 import pygame
 import pygame.freetype
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageFont, features
 
 from referee.screen.theme import Colour
 
@@ -26,6 +26,11 @@ _BROAD_FONTS = (
 )
 _JOINED_SCRIPTS = range(0x0590, 0x1E00)  # Hebrew and Arabic to the scripts of South Asia
 _LINE = 1.32  # a line's height in font sizes, with room for accents
+
+
+def joins_scripts() -> bool:
+    """Pillow needs the system's FriBiDi to join letters, and to write from right to left."""
+    return bool(features.check("raqm"))
 
 
 @cache

@@ -106,6 +106,8 @@ def _footer(canvas: Canvas, view: MatchView, top: int) -> None:
     words = "  ·  ".join(
         filter(None, (canvas.brand.title, *about, goal_words(game, view.standing)))
     )
+    if canvas.keyed:
+        canvas.panel(Rect(0, top, canvas.rect.width, canvas.rect.bottom - top), theme.NIGHT)
     at = canvas.rect.centerx, (top + canvas.rect.bottom) / 2
     canvas.text(words, at, 3, theme.GOLD if view.title else theme.GREY)
 
@@ -158,6 +160,7 @@ def _call(canvas: Canvas, view: MatchView, shown: ShownRound, seconds: float) ->
 def _chant(canvas: Canvas, countdown: Countdown, now: float) -> None:
     """The words in a row, and a ball that bounces from each to the next and lands on the beat."""
     band, chant = canvas.top_band(), [_(word).upper() for word in countdown.chant]
+    canvas.back_top_band()
     progress, count = max(countdown.progress(now), 0), len(chant)
     if progress >= count:
         canvas.panel(band.inflate(-canvas.px(2), -canvas.px(2)), theme.GOLD, 2.5)

@@ -56,7 +56,11 @@ def draw_stage(
         wanted = picture
     part = canvas.framing.part(picture, wanted, aspect)
     x, y, width = canvas.glides.to(("part", picture), now, part.x, part.y, part.width, slow=2.5)
-    canvas.picture(image, rect, Box(x, y, width, width / aspect))
+    if canvas.keyed:  # the streaming program lays the whole picture under the whole window
+        canvas.picture(image, canvas.rect)
+        canvas.area = canvas.area.clip(rect)
+    else:
+        canvas.picture(image, rect, Box(x, y, width, width / aspect))
     faces = [canvas.place_box(face_box(f)) for f in (*places.faces, *places.heads.values())]
     kept_clear = [*faces, *map(canvas.place_box, hands)]
     with canvas.within(rect):

@@ -17,6 +17,7 @@ GREY: Colour = (184, 174, 218)
 GOLD: Colour = (255, 208, 64)
 SILVER: Colour = (206, 208, 226)
 BRONZE: Colour = (204, 124, 64)
+CHROMA_KEY: Colour = (0, 255, 0)
 GOOD: Colour = (70, 214, 160)
 BAD: Colour = (255, 118, 96)
 

@@ -17,6 +17,7 @@ from referee.errors import InputError, RefereeError
 from referee.language import _
 from referee.rules.figures import Figure
 from referee.screen.canvas import Canvas
+from referee.screen.dialogs import Composition
 from referee.screen.host import Host
 from referee.screen.icons import icon
 from referee.screen.keys import Control, Key, KeyRepeats, is_chord
@@ -30,20 +31,27 @@ from referee.views import KioskState, KioskView, MatchView, Phase
 # Frames a second: a little above a camera's; less when idle or unseen.
 _LIVELY, _IDLE, _UNSEEN = 33, 15, 5
 _GLANCE = 6  # milliseconds
-_SMALLEST = (320, 240)
+_SMALLEST, _USUAL, _USUAL_DESKTOP = (320, 240), (1280, 720), (1920, 1080)
+_HINTS = {
+    "SDL_VIDEO_MINIMIZE_ON_FOCUS_LOSS": "0",  # or a pop-up would put the kiosk away
+    "SDL_IME_SHOW_UI": "1",  # an input method's list of candidates
+}
 
 
 @dataclass(frozen=True)
 class Display:
-    size: tuple[int, int] = (1280, 720)
+    size: tuple[int, int] | None = None  # by default, it suits the desktop
     fullscreen: bool = False
     number: int = 0
     headless: bool = False
     muted: bool = False
+    keyed: bool = False  # whether green stands in for the camera's picture
 
 
 def display_sizes() -> list[tuple[int, int]]:
     """Empty where no window can be opened. A driver that was asked for by name counts as one."""
+    for hint, value in _HINTS.items():
+        os.environ.setdefault(hint, value)
     try:
         pygame.display.init()
     except pygame.error:
@@ -53,6 +61,12 @@ def display_sizes() -> list[tuple[int, int]]:
         pygame.display.quit()
         return []
     return pygame.display.get_desktop_sizes()
+
+
+def size_for(desktop: tuple[int, int]) -> tuple[int, int]:
+    """A window is given in pixels, so on a dense screen it needs more of them."""
+    scale = max(1, min(own / usual for own, usual in zip(desktop, _USUAL_DESKTOP, strict=True)))
+    return round(_USUAL[0] * scale), round(_USUAL[1] * scale)
 
 
 class Window:
@@ -66,7 +80,7 @@ class Window:
         self._settings: PreferencesScreen | None = None
         if not self.headless and display.number >= (count := pygame.display.get_num_displays()):
             raise InputError(f"There is no display {display.number}. Choose from 0 to {count - 1}.")
-        self._repeats = KeyRepeats()
+        self._repeats, self._composition = KeyRepeats(), Composition()
         self.sound = Sound(device=not self.headless, muted=display.muted)
         self._open()
         for figure in Figure:  # drawn now, so that the first call is not held up
@@ -137,11 +151,10 @@ class Window:
     def _open(self) -> None:
         display = self._display
         if self.headless:
-            self._drawing = Canvas(pygame.Surface(display.size, depth=32))
+            self._drawing = Canvas(pygame.Surface(display.size or _USUAL, depth=32))
             return
-        size, flags = (
-            ((0, 0), pygame.FULLSCREEN) if self._fullscreen else (display.size, pygame.RESIZABLE)
-        )
+        size = display.size or size_for(pygame.display.get_desktop_sizes()[display.number])
+        size, flags = ((0, 0), pygame.FULLSCREEN) if self._fullscreen else (size, pygame.RESIZABLE)
         pygame.display.set_caption("referee")
         pygame.display.set_icon(icon(Figure.SPOCK, 64))
         self._drawing = Canvas(pygame.display.set_mode(size, flags, display=display.number))
@@ -155,7 +168,7 @@ class Window:
             surface = pygame.display.set_mode(size, pygame.RESIZABLE)
         if surface is not self._drawing.surface or surface.get_size() != self._drawing.rect.size:
             self._drawing = Canvas(surface)
-        self._drawing.brand = self.brand
+        self._drawing.brand, self._drawing.keyed = self.brand, self._display.keyed
         return self._drawing
 
     def _own_controls(self) -> list[Control]:
@@ -173,6 +186,8 @@ class Window:
 
     def _take_keys(self, channel: ViewChannel, host: Host | None) -> None:
         for event in () if self.headless else self._repeats.add(pygame.event.get()):
+            if self._composition.takes(event):
+                continue
             if is_chord(event, pygame.K_q) or (host and event.type == pygame.QUIT):
                 channel.closing.set()
             elif host:
@@ -203,5 +218,6 @@ class Window:
         else:
             draw(canvas, view, buffer.latest, now, canvas.rect.height)
         if not self.headless:
+            self._composition.draw(canvas)
             pygame.display.flip()
         self.on_drawn(view)

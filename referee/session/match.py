@@ -37,7 +37,7 @@ from referee.session.states import (
     Won,
 )
 from referee.session.viewing import SKIPS, Sight, view_of
-from referee.video.frames import Frame
+from referee.video.frames import Frame, Trouble
 from referee.views import KioskView, MatchView
 
 # All in seconds.
@@ -389,9 +389,11 @@ class MatchSession:
         old, self.state, now = self.state, state, self._clock.now
         was, stopped = isinstance(old, Held | Stalled), isinstance(state, Held | Stalled)
         if stopped and not was:
-            self._emit(
-                "paused", reason=state.trouble.value if isinstance(state, Stalled) else "host"
-            )
+            trouble = state.trouble if isinstance(state, Stalled) else None
+            if trouble is Trouble.IN_USE:  # programs know only the other reasons
+                self._emit("paused", reason=Trouble.UNPLUGGED.value, in_use=True)
+            else:
+                self._emit("paused", reason=trouble.value if trouble else "host")
         elif was and not (stopped or isinstance(state, Over)):
             self.rounds.skip(now)
             self._emit("resumed")

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
+from numbers import Real
 
 from referee.channel import Closed
 from referee.commands import Correct, TypedRound
@@ -27,10 +28,13 @@ _APART = 0.7  # seconds between two showings
 
 def checked_beats(beats: Iterable[float], warn: Callable[[str], None]) -> list[float]:
     """In order, and one for each throw."""
-    beats = sorted(beats)
+    if isinstance(beats, str) or not isinstance(beats, Iterable):
+        raise InputError(f"beats must be a list of seconds, not {beats!r}.")
+    beats = list(beats)
     for beat in beats:
-        if not 0 <= beat < math.inf:
-            raise InputError(f"A beat must be seconds from the start, 0 or more, not {beat}.")
+        if not (isinstance(beat, Real) and 0 <= beat < math.inf):
+            raise InputError(f"A beat must be seconds from the start, 0 or more, not {beat!r}.")
+    beats = sorted(map(float, beats))
     kept = beats[:1]
     for before, beat in pairwise(beats):
         if round(beat - before, 6) >= _ONE_THROW:

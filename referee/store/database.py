@@ -63,17 +63,18 @@ class Database:
             try:
                 result = self._transaction(job, writes)
             except (sqlite3.Error, OSError) as error:
-                self.close()
-                damaged = getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGE
-                if damaged and not last_try and self._set_aside():
-                    continue
-                if not self.failing:
-                    what = "saved" if writes else "read"
-                    self._warn(f"The history in {self.path.parent} cannot be {what}: {error}.")
-                self.failing = True
-                return None
-            self.failing = self.failing and not writes
-            return result
+                cause, damaged = str(error), getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGE
+            else:
+                self.failing = self.failing and not writes
+                return result
+            # Only now are the error's cursors gone, which on Windows would stop a renaming.
+            self.close()
+            if last_try or not (damaged and self._set_aside()):
+                break
+        if not self.failing:
+            what = "saved" if writes else "read"
+            self._warn(f"The history in {self.path.parent} cannot be {what}: {cause}.")
+        self.failing = True
         return None
 
     def close(self) -> None:

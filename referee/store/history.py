@@ -17,7 +17,7 @@ _TAKEN = N_("That is being played in another referee. Go on there, or quit that 
 
 class History:
     def __init__(self, folder: Path, warn: Callable[[str], None]) -> None:
-        self.folder, self._warn = folder, warn
+        self.folder, self.warn = folder, warn
         self.database, self.claims = Database(folder, warn), Claims(folder)
         self._skipped: set[str] = set()
         self.database.run(lambda db: None, writes=False)  # a newer one is refused before play
@@ -28,7 +28,7 @@ class History:
 
     def skip(self, key: str) -> None:
         if key not in self._skipped:
-            self._warn(f"An entry of the history cannot be read, and is left as it is: {key}.")
+            self.warn(f"An entry of the history cannot be read, and is left as it is: {key}.")
         self._skipped.add(key)
 
     def matches(self, latest: int = -1) -> list[SavedMatch]:

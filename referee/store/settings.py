@@ -36,7 +36,7 @@ def _option(default: Any, about: str, allowed: Any = None) -> Any:
 
 @dataclass(frozen=True)
 class Settings:
-    source: str = _option("0", "a camera number, a stream URL or a video file")
+    source: str = _option("0", "a camera's number or name, a stream URL or a video file")
     width: int = _option(1280, "pixels to ask the camera for", (160, 3840))
     height: int = _option(720, "pixels to ask the camera for", (120, 2160))
     mirror: bool = _option(True, "show a camera as a mirror would")
@@ -138,11 +138,11 @@ def _checked(option: "Field[Any]", value: Any, where: str) -> Any:
 
 
 def _toml(text: str) -> str:
-    """A word processor curls the quotes round a value. Those inside one are meant."""
+    """A word processor curls quotes and hardens spaces. In a valid file, they are meant."""
     try:
         tomllib.loads(text)
     except tomllib.TOMLDecodeError:
-        return re.sub("[“”„]", '"', text)
+        return re.sub("[“”„]", '"', text).replace("\xa0", " ")
     return text
 
 

@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from dataclasses import replace
 from typing import Self
 
+from referee.errors import RefereeError
 from referee.rules.championship import Championship
 from referee.rules.events import Event
 from referee.rules.record import Match
@@ -75,7 +76,12 @@ class ChampionshipWriter(_Writer):
     def save(self) -> bool:
         saved = super().save()
         while saved and self._renamed:
-            rename_in_souvenirs(self._history.folder, *self._renamed.pop(0), self._saved.started)
+            try:
+                rename_in_souvenirs(
+                    self._history.folder, *self._renamed.pop(0), self._saved.started
+                )
+            except RefereeError as error:
+                self._history.warn(str(error))
         return saved
 
     @property

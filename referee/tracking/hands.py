@@ -119,7 +119,8 @@ class HandTracker:
             everywhere = [Region("picture", Box.of(frame.image), hands=2)]
             self.search_movement(frame, everywhere)
             self.sweep(frame, everywhere, 1)
-        return {t.number: t.hand for t in self.tracks if t.seen == frame.time and t.is_certain}
+        seen = {t.number: t.hand for t in self.tracks if t.seen == frame.time and t.is_certain}
+        return {n: h for n, h in seen.items() if not any(map(h.is_the_cuff_of, seen.values()))}
 
     def tidy(self, now: float, followed: Collection[int]) -> None:
         """Between throws: drop the hands that have gone, and the distant past of the others."""

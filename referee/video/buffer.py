@@ -7,6 +7,7 @@ with a camera, it blocks. So both give the same calls, and a slow machine only g
 import math
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 
@@ -18,7 +19,10 @@ KEPT = 2.6  # seconds: a slow stroke, and a hold that is waited out
 _KEPT_WHOLE = 0.9  # seconds for which every frame keeps its colour picture
 _SPARSE = 0.09  # seconds between the older frames that keep theirs
 _KEPT_SPARSE, _STROKE = 2.0, 1.3  # seconds for which any do: from now, or before a pinned beat
-_CLOSEST = 0.027  # seconds between kept frames: more than 37 a second add nothing
+_CLOSEST = 0.027  # seconds between a fast source's kept frames: more than 37 a second add nothing
+_ARRIVALS = 12  # frames over which a source's rate is taken, so that jitter does not pass for speed
+_SHARPER = 1.3  # times, by which a new size of picture must gain for the tracking to start afresh
+_LAST_STROKE = 0.5  # seconds before a pinned beat, from which the size stays as it is
 _CHANGE_SPAN = 0.06  # seconds over which change is measured, whatever the frame rate
 _SNAPSHOTS, _SNAPSHOT_SPAN = 16, 0.5  # small grey pictures kept for longer, and seconds apart
 _EARLY = 0.017  # half a frame: a frame this much before a moment stands for it
@@ -43,6 +47,8 @@ class FrameBuffer:
         self._frames: Iterator[Frame] = iter(frames)
         self._kept: list[BufferedFrame] = []  # replaced, never changed, so threads can share it
         self._snapshots: list[tuple[float, Image]] = []
+        self._arrivals: deque[float] = deque(maxlen=_ARRIVALS)
+        self._size: tuple[int, int] | None = None
         self.repeats = Repeats()
         self.pinned: float | None = None
         self.latest: Frame | None = None
@@ -97,11 +103,13 @@ class FrameBuffer:
         return frame is not None
 
     def _add(self, frame: Frame) -> None:
-        self.latest = frame
+        frame = self.latest = self._steadied(frame)
         for tap in self.taps:
             tap(frame)
-        old = self._kept
-        if old and frame.time - old[-1].time < _CLOSEST:
+        old, arrivals = self._kept, self._arrivals
+        arrivals.append(frame.time)
+        fast = frame.time - arrivals[0] < _CLOSEST * (len(arrivals) - 1)
+        if old and frame.time - old[-1].time <= _CLOSEST * fast:
             return
         grey = small_grey(frame.image)
         if self.repeats.is_repeat(frame.time, grey) and not frame.trouble:
@@ -116,6 +124,15 @@ class FrameBuffer:
             *self._thinned(old, frame.time),
             BufferedFrame(frame.time, grey, changed, replace(frame, image=denoised(frame.image))),
         ]
+
+    def _steadied(self, frame: Frame) -> Frame:
+        """At the size of those before it, so that everyone stays where they were."""
+        size = self._size or frame.size
+        gain = max(new / old for new, old in zip(frame.size, size, strict=True))
+        reading = self.pinned is not None and frame.time > self.pinned - _LAST_STROKE
+        if not frame.trouble:
+            size = self._size = frame.size if gain > _SHARPER and not reading else size
+        return frame if frame.size == size else frame.fitted(size)
 
     def _thinned(self, frames: list[BufferedFrame], now: float) -> Iterator[BufferedFrame]:
         last, pinned = -1.0, self.pinned
@@ -140,11 +157,11 @@ class LiveBuffer(FrameBuffer):
         self._news = threading.Condition()
         self._thread = threading.Thread(target=self._take, daemon=True, name="buffer")
         self._ended = self._closing = False
-        self._arrival = time.monotonic()
+        self._arrival = time.perf_counter()
 
     def now(self) -> float:
         """The source's time, running on smoothly between frames."""
-        return super().now() + min(time.monotonic() - self._arrival, 0.1) if self.latest else 0.0
+        return super().now() + min(time.perf_counter() - self._arrival, 0.1) if self.latest else 0.0
 
     def close(self) -> None:
         self._closing = True
@@ -165,7 +182,7 @@ class LiveBuffer(FrameBuffer):
             for frame in self._frames:
                 if self._closing:
                     break
-                self._arrival = time.monotonic()
+                self._arrival = time.perf_counter()
                 self._add(frame)
                 with self._news:
                     self._news.notify_all()

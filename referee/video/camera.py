@@ -2,84 +2,32 @@
 
 import math
 import queue
-import sys
 import threading
 import time
-from collections.abc import Callable, Generator
+from collections.abc import Generator
 from contextlib import suppress
-from functools import partial
-from typing import Any, Protocol
-from urllib.parse import urlsplit
+from dataclasses import replace
 
 import cv2
 import numpy as np
 
 from referee.errors import RefereeError
 from referee.video.arrays import Image
-from referee.video.frames import MOST_PIXELS, Frame, Trouble, shrunk
+from referee.video.devices import STREAM_TIMEOUT, Source, Stream
+from referee.video.frames import Frame, Trouble
 
 _SILENT = 1.0  # seconds without a frame that mean the camera has gone
 _STUCK = 2.0  # seconds of one identical frame; a real sensor's noise never repeats
 _BLANK = 0.7  # seconds of featureless picture, longer than someone walking past
 _FEATURELESS = 4.0  # spread of grey levels; a dim room still has 8 or more
 _RETRY = 0.5  # seconds between attempts to open a lost camera
-_HIGHEST_CAMERA = 9  # Linux gives each camera two numbers
-_STREAM_TIMEOUT_MS = 5000
+_FIRST_TRIES = 5  # at a picture from a camera that has just been opened
 
 _Arrivals = queue.Queue[Frame | Exception | None]  # None is the end
 
 
-class Capture(Protocol):
-    def read(self) -> tuple[bool, Any]: ...
-    def release(self) -> None: ...
-
-
-class _ServedFile:
-    """An address that serves a finished video, which would otherwise arrive all at once."""
-
-    def __init__(self, capture: cv2.VideoCapture) -> None:
-        self._capture, self._due = capture, 0.0
-
-    def read(self) -> tuple[bool, Any]:
-        time.sleep(max(0, self._due - time.monotonic()))
-        self._due = max(self._due, time.monotonic() - 0.1) + 1 / self._capture.get(cv2.CAP_PROP_FPS)
-        return self._capture.read()
-
-    def release(self) -> None:
-        self._capture.release()
-
-
-def open_capture(source: int | str, size: tuple[int, int] = (1280, 720)) -> Capture | None:
-    if isinstance(source, str):
-        keys = (cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, cv2.CAP_PROP_READ_TIMEOUT_MSEC)
-        timeouts = [value for key in keys for value in (key, _STREAM_TIMEOUT_MS)]
-        capture = cv2.VideoCapture(source, cv2.CAP_FFMPEG, timeouts)
-        if capture.get(cv2.CAP_PROP_FRAME_COUNT) > 0 and capture.get(cv2.CAP_PROP_FPS) > 0:
-            return _ServedFile(capture)
-    else:
-        # Windows' default back end takes many seconds to open.
-        backends = {"win32": cv2.CAP_DSHOW, "darwin": cv2.CAP_AVFOUNDATION, "linux": cv2.CAP_V4L2}
-        capture = cv2.VideoCapture(source, backends.get(sys.platform, cv2.CAP_ANY))
-        capture.set(cv2.CAP_PROP_FRAME_WIDTH, size[0])
-        capture.set(cv2.CAP_PROP_FRAME_HEIGHT, size[1])
-        capture.set(cv2.CAP_PROP_FPS, 30)
-        # Uncompressed 720p does not fit through USB 2 at more than 10 frames a second.
-        capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
-    return capture if capture.isOpened() else None
-
-
-def working_cameras() -> list[int]:
-    numbers = []
-    for number in range(_HIGHEST_CAMERA + 1):
-        capture = open_capture(number)
-        if capture:
-            numbers += [number] * capture.read()[0]
-            capture.release()
-    return numbers
-
-
 class Health:
-    """Notices a picture that has frozen or been covered."""
+    """Notices a picture that has frozen, been covered or been replaced by a blank."""
 
     def __init__(self) -> None:
         self._sample: Image | None = None
@@ -92,44 +40,43 @@ class Health:
         if self._sample is None or sample.mean(axis=2).std() > _FEATURELESS:
             self._seen = now
         self._sample = sample
-        if now - self._seen > _BLANK:
-            return Trouble.COVERED
-        return Trouble.FROZEN if now - self._changed > _STUCK else None
+        blank = now - self._seen > _BLANK
+        if now - self._changed > _STUCK:  # a covered sensor still has its noise
+            return Trouble.IN_USE if blank else Trouble.FROZEN
+        return Trouble.COVERED if blank else None
 
 
 class Camera:
-    """Make it on the main thread: only there does macOS ask for permission."""
-
     def __init__(
         self,
-        source: int | str,
+        source: Source,
         size: tuple[int, int] = (1280, 720),
         mirror: bool = True,
         patient: bool = False,
-        opener: Callable[[int | str, tuple[int, int]], Capture | None] = open_capture,
     ) -> None:
         """A `patient` camera that will not open is waited for, as if it had been unplugged."""
-        self._open = partial(opener, source, size)
         self._source, self._mirror, self._size = source, mirror, size
-        self._capture = self._open()
-        if self._capture is None and sys.platform == "darwin":
-            time.sleep(3)  # the first try only brings up the permission dialog
-            self._capture = self._open()
-        if patient:
-            return
-        if self._capture is None:
-            raise RefereeError(_will_not_open(source))
-        if not any(self._capture.read()[0] for _ in range(5)):
+        self._is_stream, self._lack = isinstance(source, Stream), Trouble.UNPLUGGED
+        capture = self._capture = source.open(size)
+        if not patient and not any(
+            capture.read() is not None for _ in range(_FIRST_TRIES) if capture
+        ):
+            self.release()
+            raise source.failure()
+
+    def release(self) -> None:
+        """Once `frames` has begun, it does this itself."""
+        if self._capture:
             self._capture.release()
-            raise RefereeError("The camera is busy or gives no picture. Close other apps using it.")
+        self._capture = None
 
     def frames(self, patience: float = math.inf) -> Generator[Frame, None, None]:
         """With a limit on `patience`, a stream's closing is the end, and no picture for so many
         seconds is a failure. Without one, they go on for ever.
         """
         arrivals: _Arrivals = queue.Queue(maxsize=4)
-        stop, start = threading.Event(), time.monotonic()
-        ends = isinstance(self._source, str) and patience < math.inf
+        stop, start = threading.Event(), time.perf_counter()
+        ends = self._is_stream and patience < math.inf
         thread = threading.Thread(target=self._run, args=(arrivals, stop, start, ends), daemon=True)
         thread.start()
         blank, wait = np.zeros((*self._size[::-1], 3), np.uint8), 3 * _SILENT
@@ -146,9 +93,9 @@ class Camera:
                     if blank.shape != frame.image.shape:
                         blank = np.zeros_like(frame.image)
                 except queue.Empty:
-                    frame, wait = Frame(time.monotonic() - start, blank, Trouble.UNPLUGGED), 0.1
+                    frame, wait = Frame(time.perf_counter() - start, blank, self._lack), 0.1
                 if frame.time > seen + patience:
-                    what = "stream" if isinstance(self._source, str) else "camera"
+                    what = "stream" if self._is_stream else "camera"
                     raise RefereeError(f"The {what} has given no picture for {patience:.0f} s.")
                 if frame.time > last:
                     last = frame.time
@@ -163,6 +110,8 @@ class Camera:
             self._read(arrivals, stop, start, ends)
         except Exception as failure:  # raised again in the thread that takes the frames
             outcome = failure
+        finally:
+            self.release()
         while not stop.is_set():
             with suppress(queue.Full):
                 arrivals.put(outcome, timeout=_RETRY)
@@ -170,43 +119,33 @@ class Camera:
 
     def _read(self, arrivals: _Arrivals, stop: threading.Event, start: float, ends: bool) -> None:
         """Read without pause, so that the driver never hands out stale frames."""
-        capture, health = self._capture, Health()
-        opened = arrived = start
-        stalled = False
+        health, opened, arrived, stalled = Health(), start, start, False
         while not stop.is_set():
-            try:
-                got, image = capture.read() if capture else (False, None)
-            except cv2.error:
-                got, image = False, None
-            now, trouble = time.monotonic(), None
+            capture = self._capture
+            image, now = capture.read() if capture else None, time.perf_counter()
             # The frames that were decoded before a timeout can still follow it.
-            stalled = stalled or now - arrived > _STREAM_TIMEOUT_MS / 1000 - _RETRY
-            if got and image is not None:
-                image, arrived = shrunk(image, MOST_PIXELS), now
-                trouble = health.check(now, image)
+            stalled = stalled or now - arrived > STREAM_TIMEOUT - _RETRY
+            if image is not None:
+                frame, arrived = self._checked(Frame.of(now - start, image), health), now
                 with suppress(queue.Full):
-                    seated = cv2.flip(image, 1) if self._mirror else image
-                    arrivals.put_nowait(Frame(now - start, seated, trouble))
-            # An unplugged camera may repeat its last frame, so a frozen one is opened again too.
-            if not got or (trouble is Trouble.FROZEN and now - opened > 2 * _STUCK):
-                if capture:
-                    capture.release()
-                if ends and capture and not (got or stalled):
-                    return
-                if ends and stalled and isinstance(capture, _ServedFile):  # it would start over
-                    raise RefereeError("The stream has stalled before the end of its video.")
-                capture = None if stop.wait(_RETRY) else self._open()
-                opened = arrived = time.monotonic()
-                stalled = False
-        if capture:
-            capture.release()
+                    arrivals.put_nowait(frame)
+                # A camera that was unplugged or taken may repeat one frame until it is reopened.
+                stuck = frame.trouble in (Trouble.FROZEN, Trouble.IN_USE)
+                if not stuck or now - opened < 2 * _STUCK:
+                    continue
+            elif ends and capture and not stalled:
+                return
+            if ends and stalled and capture and capture.starts_over:
+                raise RefereeError("The stream has stalled before the end of its video.")
+            self._lack = Trouble.IN_USE if self._source.is_there() else Trouble.UNPLUGGED
+            self.release()
+            self._capture = None if stop.wait(_RETRY) else self._source.open(self._size)
+            opened = arrived = time.perf_counter()
+            stalled = False
 
-
-def _will_not_open(source: int | str) -> str:
-    if isinstance(source, str):
-        # The whole address may hold a password.
-        return f"The stream at {urlsplit(source).hostname} will not open. Check its address."
-    return (
-        f"Camera {source} will not open: it is missing, busy, or not allowed. "
-        "Run `referee doctor`, or try `referee demo`, which needs no camera."
-    )
+    def _checked(self, frame: Frame, health: Health) -> Frame:
+        trouble = health.check(frame.time, frame.image)
+        if trouble is Trouble.IN_USE and self._is_stream:  # a codec takes the noise away
+            trouble = Trouble.COVERED
+        image = cv2.flip(frame.image, 1) if self._mirror else frame.image
+        return replace(frame, image=image, trouble=trouble)

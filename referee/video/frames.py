@@ -1,7 +1,7 @@
 """A frame, and what moved in it."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import lru_cache
 
@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 
 from referee.video.arrays import Image
+from referee.video.geometry import Box
 
 MOST_PIXELS = 1920 * 1080  # larger frames cost memory and show no more of a hand
 _GREY_PIXELS = 480 * 270  # a 70 px hand at 1080p is still 17 px here
@@ -23,6 +24,7 @@ class Trouble(StrEnum):
     UNPLUGGED = "unplugged"
     FROZEN = "frozen"
     COVERED = "covered"
+    IN_USE = "in use"
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,42 @@ class Frame:
     time: float  # seconds from the start of the source
     image: Image
     trouble: Trouble | None = None
+    source_size: tuple[int, int] | None = None  # where the image has been fitted into another
+
+    @classmethod
+    def of(cls, time: float, image: Image) -> "Frame":
+        """No larger than is of use."""
+        return cls(time, shrunk(image, MOST_PIXELS), None, (image.shape[1], image.shape[0]))
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.image.shape[1], self.image.shape[0]
+
+    def in_source(self, x: float, y: float) -> tuple[float, float]:
+        """Where a pixel of the image is in the source's own picture."""
+        (width, height), (across, down) = self.size, self.source_size or self.size
+        scale = max(across / width, down / height)
+        return across / 2 + (x - width / 2) * scale, down / 2 + (y - height / 2) * scale
+
+    def source_box(self, box: Box) -> tuple[int, int, int, int]:
+        """The part of it that is in the source's picture: x, y, width and height there."""
+        corners = (
+            self.in_source(box.x, box.y),
+            self.in_source(box.x + box.width, box.y + box.height),
+        )
+        (left, top), (right, bottom) = (
+            np.clip(corners, 0, self.source_size or self.size).round().astype(int).tolist()
+        )
+        return left, top, right - left, bottom - top
+
+    def fitted(self, size: tuple[int, int]) -> "Frame":
+        """At this size, in the middle, with black bars if its shape is another."""
+        scale = min(new / old for new, old in zip(size, self.size, strict=True))
+        width, height = (max(round(side * scale), 1) for side in self.size)
+        image = np.zeros((size[1], size[0], 3), np.uint8)
+        x, y = (size[0] - width) // 2, (size[1] - height) // 2
+        image[y : y + height, x : x + width] = cv2.resize(self.image, (width, height))
+        return replace(self, image=image, source_size=self.source_size or self.size)
 
 
 @dataclass(frozen=True)

@@ -1,21 +1,34 @@
 """Opens photos the right way up and as 8-bit colour, however they were saved."""
 
-import math
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 from PIL import Image as Pillow
 from PIL import ImageOps
+from pillow_heif import register_heif_opener
 
 from referee import limits
 from referee.errors import InputError
 from referee.video.arrays import Image
-from referee.video.frames import MOST_PIXELS, Frame, shrunk
+from referee.video.frames import Frame, shrunk
 
-_SUFFIXES = {".jpg", ".jpeg", ".jfif", ".png", ".bmp", ".webp", ".tif", ".tiff", ".gif", ".avif"}
-_FORMATS = ("JPEG", "PNG", "BMP", "WEBP", "TIFF", "GIF", "AVIF", "PPM")
+_SUFFIXES = {
+    ".jpg",
+    ".jpeg",
+    ".jfif",
+    ".png",
+    ".bmp",
+    ".webp",
+    ".tif",
+    ".tiff",
+    ".gif",
+    ".avif",
+    ".heic",
+    ".heif",
+}
+_FORMATS = ("JPEG", "PNG", "BMP", "WEBP", "TIFF", "GIF", "AVIF", "HEIF", "PPM")
 _WORKING_PIXELS = 2560 * 1920
 _LOGO_PIXELS = 1200, 400
 _BACKDROP = 128  # mid grey behind a cut-out, against which light and dark skin both show
@@ -24,16 +37,24 @@ _BACKDROP = 128  # mid grey behind a cut-out, against which light and dark skin 
 def pictures_in(folder: Path) -> Iterator[Path]:
     for path in sorted(folder.rglob("*")):
         hidden = any(part.startswith(".") for part in path.relative_to(folder).parts)
-        if path.suffix.lower() in _SUFFIXES | {".heic"} and path.is_file() and not hidden:
+        if path.suffix.lower() in _SUFFIXES and path.is_file() and not hidden:
             yield path
 
 
 def as_colour(pixels: Image) -> Image:
     """Grey, 16-bit, floating-point or transparent pixels as three 8-bit channels."""
-    pixels = np.asarray(pixels)
+    try:
+        pixels = np.asarray(pixels)
+    except ValueError:
+        raise InputError("That is no picture. Give an array of height x width x 3.") from None
     if pixels.ndim == 2:
         pixels = pixels[..., None]
-    if pixels.ndim != 3 or not 1 <= pixels.shape[2] <= 4 or not pixels.size:
+    if (
+        pixels.ndim != 3
+        or not 1 <= pixels.shape[2] <= 4
+        or not pixels.size
+        or pixels.dtype.kind not in "buif"
+    ):
         raise InputError(
             f"An array of shape {pixels.shape} is no picture. Give height x width x 3."
         )
@@ -71,6 +92,7 @@ def load_picture(path: Path) -> tuple[Image, float]:
     try:
         with warnings.catch_warnings(action="ignore"):
             Pillow.init()
+            register_heif_opener()
             with Pillow.open(path, formats=[f for f in _FORMATS if f in Pillow.OPEN]) as file:
                 if file.width * file.height > limits.PICTURE_PIXELS:
                     raise Pillow.DecompressionBombError
@@ -78,7 +100,7 @@ def load_picture(path: Path) -> tuple[Image, float]:
                 pixels = _decoded(file)
     except Pillow.DecompressionBombError:
         raise InputError(too_large) from None
-    except (OSError, ValueError, SyntaxError, EOFError):
+    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError):
         raise InputError(f"{path} is not a readable picture. Save it as JPEG or PNG.") from None
     picture = np.ascontiguousarray(as_colour(shrunk(pixels, _WORKING_PIXELS))[..., ::-1])
     return picture, longest / max(picture.shape[:2])
@@ -92,13 +114,8 @@ def _decoded(file: Pillow.Image) -> Image:
     return np.asarray(upright.convert("RGBA" if upright.has_transparency_data else "RGB"))
 
 
-def stamped(frames: Iterable[Image | tuple[float, Image]], fps: float) -> Iterator[Frame]:
-    """Frames from a program's own arrays, with their own times or at an even rate."""
-    last = -math.inf
-    for number, item in enumerate(frames):
-        time, pixels = item if isinstance(item, tuple) else (number / fps, item)
-        if not time >= last:
-            raise InputError(f"Frame {number} is timed {time}, before the last. Times must rise.")
-        last = time
-        # A copy, because cameras' libraries often fill one array again and again.
-        yield Frame(float(time), shrunk(as_colour(pixels), MOST_PIXELS).copy())
+def whole(picture: Image, scale: float) -> Frame:
+    """A loaded picture, which knows its file's size."""
+    return Frame(
+        0.0, picture, None, (round(picture.shape[1] * scale), round(picture.shape[0] * scale))
+    )

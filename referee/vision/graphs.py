@@ -12,6 +12,7 @@ import numpy as np
 
 from referee.errors import RefereeError
 from referee.video.arrays import Floats, Image
+from referee.vision.quiet import quietly
 
 # Importing these registers the options and the packets that the graphs name.
 _PROTOS = (
@@ -44,7 +45,7 @@ def weights(name: str) -> bytes:
     spec = importlib.util.find_spec("mediapipe")
     path = Path(spec.origin or "").parent / "modules" / name if spec else None
     if path is None or not path.exists():
-        raise RefereeError("MediaPipe's networks are missing. Install mediapipe==0.10.21.")
+        raise RefereeError("MediaPipe's networks are missing. Install referee again.")
     return path.read_bytes()
 
 
@@ -77,11 +78,13 @@ class _Graph:
             'output_stream: "TENSORS:output"',
             "delegate { xnnpack { num_threads: 1 } }",
         )
-        self._graph = self._mp.CalculatorGraph(graph_config=config + decoding)
         self._packets: dict[str, Any] = {}
-        for name in outputs:
-            self._graph.observe_output_stream(name, self._packets.__setitem__)
-        self._graph.start_run({"bytes": self._mp.packet_creator.create_string(model)})
+        with quietly():
+            self._graph = self._mp.CalculatorGraph(graph_config=config + decoding)
+            for name in outputs:
+                self._graph.observe_output_stream(name, self._packets.__setitem__)
+            self._graph.start_run({"bytes": self._mp.packet_creator.create_string(model)})
+            self._graph.wait_until_idle()
 
     def _run(self, picture: Image) -> dict[str, Any]:
         self._stamp += 1

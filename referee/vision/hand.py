@@ -18,6 +18,7 @@ _POINTING = 1.45, 0.45  # palms from the wrist to the index's tip, and beyond an
 _MARGIN = 0.12  # palms from the landmarks to the hand's outline
 # Beside presence, what a sure class and twice the size count for between two fits to one hand.
 _SURE_WORTH, _SIZE_WORTH = 0.2, 0.25
+_CUFF = 0.6  # palms behind the wrist, and round that place
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,6 +76,12 @@ class Hand:
         scores = self.scores.copy()
         scores[RESTING] += more
         return replace(self, scores=scores)
+
+    def is_the_cuff_of(self, other: "Hand") -> bool:
+        """A wrist in a sleeve can pass for a small fist."""
+        wrist, knuckle = other.points[0, :2], other.points[9, :2]
+        cuff = wrist + _CUFF * (wrist - knuckle)
+        return self.palm < other.palm and math.dist(self.centre, cuff) < _CUFF * other.palm
 
     def is_same(self, other: "Hand") -> bool:
         return same_hand(self.fits[0], other.fits[0])

@@ -11,7 +11,7 @@ CHANTED = ("rock", "paper", "scissors", "shoot", "two", "one", "go")
 
 _ABOUT_ONE = {
     "scores": "{} scores!",
-    "wins": "{} wins!",
+    "wins": "{} wins the match!",
     "advances": "{} advances!",
     "loses": "{} loses a point!",
     "out": "{} is out!",

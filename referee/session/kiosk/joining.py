@@ -17,7 +17,7 @@ from referee.views import Marker, Pointer
 # Seconds and looks without their face or their hand: both, so that a slow machine drops nobody.
 _GONE, _MISSED = 3.0, 10
 _SAME_GUEST = 5.5  # palms: a neighbour who stands shoulder to shoulder is six away
-_TO_JOIN, _TO_POINT = 0.6, 0.8  # of a hold: both are easily put right
+_TO_JOIN, _TO_POINT = 0.6, 0.7  # of a hold: both are easily put right
 # Seconds for more to join: the last match's players are all back; everyone in view is in; else.
 _ALL_BACK, _ALL_IN, _LAST_CALL = 0.3, 2.5, 5.0
 _LEAST_LOOKS = 4  # in that time, or it goes on for longer

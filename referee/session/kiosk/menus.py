@@ -25,6 +25,8 @@ from referee.vision.hand import Hand
 # A fist is what a hand is between throws, so it never chooses.
 SIGNS: tuple[Sign, ...] = (Figure.PAPER, Figure.SCISSORS, POINT)
 
+_UNANIMOUS = 0.5  # of a hold: when all of several guests make one sign, it is no accident
+
 # All in seconds.
 _BUSY_TICK, _IDLE_TICK = 0.12, 0.45  # between looks, with and without a hand in view
 _CHOOSING = 40.0
@@ -98,8 +100,10 @@ class Menus:
             if self.elapsed - anyone > settings.patience or self.elapsed > _CHOOSING:
                 break
             held = self._votes(holdings, signs, usual)
-            shares = {key: min(seconds / settings.hold, 1) for key, seconds in held.items()}
             votes = Counter(holdings[key].sign for key in held).most_common(2)
+            agreed = votes and votes[0][1] == len(self.colours) > 1
+            hold = settings.hold * (_UNANIMOUS if agreed else 1)
+            shares = {key: min(seconds / hold, 1) for key, seconds in held.items()}
             lead = votes[0][0] if votes and (len(votes) == 1 or votes[0][1] > votes[1][1]) else None
             progress = max((shares[key] for key in held if holdings[key].sign == lead), default=0.0)
             if lead and progress >= 1:
