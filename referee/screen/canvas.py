@@ -97,8 +97,6 @@ class Canvas:
 
     def close_up(self, image: Image, box: Box, rect: Rect) -> None:
         """A square of the picture, enlarged. What lies beyond the picture's edge is black."""
-        if self.keyed:
-            return
         crop = Crop(*box.centre, box.width).cut(image, max(rect.width, 1), cv2.BORDER_CONSTANT)
         self.surface.blit(pygame.image.frombuffer(crop.tobytes(), crop.shape[1::-1], "BGR"), rect)
 
@@ -159,7 +157,10 @@ class Canvas:
     ) -> Rect:
         """`room` is the most pixels that it may be wide."""
         image = lettered(words, self.px(size), colour, int(room or self.rect.width - self.px(6)))
-        return self.surface.blit(image, image.get_rect(**{anchor: at}))
+        rect = image.get_rect(**{anchor: at})
+        if self.keyed and self._is_key_at(rect.center):
+            self.panel(rect.inflate(self.px(1.5), 0), theme.NIGHT, 1)
+        return self.surface.blit(image, rect)
 
     def paragraph(self, words: str, rect: Rect, size: float, colour: Colour = theme.WHITE) -> None:
         """Centred lines, as large as `size` and the rectangle allow."""
@@ -323,6 +324,10 @@ class Canvas:
             cell = Rect(rect.x + (column + indent) * width, rect.y + row * height, width, height)
             cells.append(cell.inflate(-self.px(gap), -self.px(gap)))
         return cells
+
+    def _is_key_at(self, point: tuple[int, int]) -> bool:
+        key = pygame.Color(theme.CHROMA_KEY)
+        return self.rect.collidepoint(point) and self.surface.get_at(point) == key
 
     def _fill(self, rect: Rect, colour: Colour) -> None:
         """Ten times as fast as the surface's own `fill`."""

@@ -168,7 +168,7 @@ class Window:
             surface = pygame.display.set_mode(size, pygame.RESIZABLE)
         if surface is not self._drawing.surface or surface.get_size() != self._drawing.rect.size:
             self._drawing = Canvas(surface)
-        self._drawing.brand, self._drawing.keyed = self.brand, self._display.keyed
+        self._drawing.brand = self.brand
         return self._drawing
 
     def _own_controls(self) -> list[Control]:
@@ -210,6 +210,9 @@ class Window:
 
     def _draw(self, channel: ViewChannel, buffer: FrameBuffer, host: Host | None) -> None:
         view, now, canvas = channel.view, buffer.now(), self._canvas()
+        # A streaming program has the live picture, but could not supply a replay.
+        replayed = isinstance(view, MatchView) and view.phase in (Phase.REPLAY, Phase.REVIEW)
+        canvas.keyed = self._display.keyed and not replayed
         self.sound.follow(view, now)
         if host:
             host.draw(canvas, view, buffer.latest, now)

@@ -96,6 +96,17 @@ class Drawn:
         return [rect for each, rect in self.texts if each == words]
 
 
+@pytest.mark.parametrize("phase", [Phase.READY, Phase.RESULT, Phase.WON])
+def test_an_overlay_has_green_for_the_picture_and_fits_the_whole_of_it(phase):
+    view, canvas = view_of(after("rpsls", 2, "rock paper"), phase), off_screen((1280, 720))
+    canvas.keyed = True
+    pixels = rendered(view, FRAME, canvas)
+    assert not (pixels == ROOM).all(axis=2).any()
+    for head in view.places.heads.values():
+        assert canvas.place(*head.centre) == head.centre
+        assert tuple(pixels[round(head.centre[1]), round(head.centre[0]) + 20]) == (0, 255, 0)
+
+
 @pytest.mark.parametrize("size", SIZES)
 @pytest.mark.parametrize(("game", "count"), GAMES)
 def test_nothing_lies_on_a_face_or_a_hand(game, count, size):
