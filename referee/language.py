@@ -14,10 +14,6 @@ def use_language(translations: gettext.NullTranslations | None) -> None:
     _current = translations or gettext.NullTranslations()
 
 
-def current_language() -> gettext.NullTranslations:
-    return _current
-
-
 def placeholders(text: str) -> set[str]:
     return set(_PLACEHOLDER.findall(text))
 

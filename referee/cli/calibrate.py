@@ -18,7 +18,7 @@ from referee.errors import InputError, RefereeError
 from referee.language import _
 from referee.rules.catalogue import check_name
 from referee.rules.figures import FIVE, THREE, Figure
-from referee.session.calibration import Venue, learn_player, show_result
+from referee.session.calibration import VenueCalibration, learn_player, show_result
 from referee.store.folders import SETTINGS_FILE, data_folder
 from referee.store.profiles import MOST_EXAMPLES, save_profile
 from referee.store.settings import Settings, save_settings
@@ -158,7 +158,7 @@ def _try_camera(
     buffer, outcome = live.buffer(settings), ["quit"]
     # What is measured must not lean on the delay or the lead that were saved before.
     sessions = live.sessions(buffer, replace(settings, lead="referee"), camera=False)
-    venue = Venue(sessions, Tracker(live.reader, buffer))
+    venue = VenueCalibration(sessions, Tracker(live.reader, buffer))
     # A video stands in for the camera only this once.
     chosen = settings if is_camera else replace(settings, source=Settings.source)
 

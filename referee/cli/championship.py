@@ -8,8 +8,8 @@ from contextlib import closing
 
 from referee import limits
 from referee.cli import options
-from referee.cli.output import Output, bracket_lines, note, warn
-from referee.cli.score import NOT_SAVED, errors_in, names_in, tell, warn_of_extra
+from referee.cli.output import Output, bracket_lines, errors_in, note, warn
+from referee.cli.score import NOT_SAVED, names_in, tell, warn_of_extra
 from referee.errors import InputError, RefereeError
 from referee.rules.catalogue import checked_names, name_key
 from referee.rules.championship import Championship
@@ -18,9 +18,9 @@ from referee.rules.record import Match
 from referee.store.folders import data_folder
 from referee.store.history import History
 from referee.store.rows import SavedChampionship
-from referee.store.sheet import Line, Sheet, seated
+from referee.store.sheets.parser import parse_throws
+from referee.store.sheets.sheet import Line, Sheet, seated
 from referee.store.text import read_text
-from referee.store.typed import parse_throws
 from referee.store.writers import ChampionshipWriter
 
 EXAMPLES = """
@@ -45,14 +45,7 @@ def configure(parser: ArgumentParser) -> None:
         about = f"with --resume: {job}"
         parser.add_argument(f"--{name}", metavar=value, action="append", default=[], help=about)
     parser.add_argument("--save", action="store_true", help="keep typed heats in the history")
-    options.add_lead(parser)
-    options.add_tempo(parser)
-    options.add_judging(parser)
-    options.add_source(parser)
-    options.add_screen(parser)
-    options.add_overlay(parser)
-    options.add_output(parser)
-    options.add_settings(parser)
+    options.add_hosted(parser)
 
 
 def run(args: Namespace) -> None:

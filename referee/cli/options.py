@@ -55,10 +55,6 @@ def add_judging(parser: ArgumentParser, seats: bool = True) -> None:
     parser.add_argument("--strictness", choices=STRICTNESS, help="how late is late (default party)")
 
 
-def add_lead(parser: ArgumentParser) -> None:
-    parser.add_argument("--lead", choices=("referee", "players"), help="who sets the beat")
-
-
 def add_tempo(parser: ArgumentParser) -> None:
     parser.add_argument("--tempo", metavar="S", type=float, help="seconds a beat (default 0.6)")
 
@@ -79,9 +75,17 @@ def add_screen(parser: ArgumentParser) -> None:
     parser.add_argument("--screenshot", metavar="F.png", type=Path, help="save the last screen")
 
 
-def add_overlay(parser: ArgumentParser) -> None:
+def add_hosted(parser: ArgumentParser) -> None:
+    """For live play with a host."""
+    parser.add_argument("--lead", choices=("referee", "players"), help="who sets the beat")
+    add_tempo(parser)
+    add_judging(parser)
+    add_source(parser)
+    add_screen(parser)
     about = "draw all but the camera's picture, on green, for a streaming program"
     parser.add_argument("--overlay-only", action="store_true", help=about)
+    add_output(parser)
+    add_settings(parser)
 
 
 def settings_of(args: Namespace) -> Settings:

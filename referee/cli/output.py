@@ -4,7 +4,8 @@ import json
 import sys
 import time
 from argparse import Namespace
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TextIO
 
@@ -23,6 +24,15 @@ def warn(message: str) -> None:
 
 def note(message: str) -> None:
     print(f"referee: {without_passwords(message)}", file=sys.stderr)
+
+
+@contextmanager
+def errors_in(source: str) -> Iterator[None]:
+    """Put the name of a file or a setting before whatever is wrong with it."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{'standard input' if source == '-' else source}: {error}") from None
 
 
 def outcome(record: Record) -> str:

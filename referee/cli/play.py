@@ -33,15 +33,8 @@ def configure(parser: ArgumentParser) -> None:
     options.add_match(parser)
     parser.add_argument("--computer", action="store_true", help="add a computer player")
     parser.add_argument("--resume", action="store_true", help="go on with the unfinished match")
-    options.add_lead(parser)
     parser.add_argument("--record", metavar="F.mp4", type=Path, help="save footage and timing")
-    options.add_tempo(parser)
-    options.add_judging(parser)
-    options.add_source(parser)
-    options.add_screen(parser)
-    options.add_overlay(parser)
-    options.add_output(parser)
-    options.add_settings(parser)
+    options.add_hosted(parser)
 
 
 def _asked_for(args: Namespace, settings: Settings) -> Match:

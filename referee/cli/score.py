@@ -1,20 +1,20 @@
 """Score typed throws: one round a line, under an optional header of names."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Sequence
+from contextlib import closing
 
 from referee import limits
 from referee.cli import options
-from referee.cli.output import Output, warn
+from referee.cli.output import Output, errors_in, warn
 from referee.errors import InputError, RefereeError
 from referee.rules.events import end_event, round_event, start_event
 from referee.rules.record import Match
 from referee.store.folders import data_folder
 from referee.store.history import History
-from referee.store.sheet import Line, seated
+from referee.store.sheets.parser import parse_throws
+from referee.store.sheets.sheet import Line, seated
 from referee.store.text import read_text
-from referee.store.typed import parse_throws
 from referee.store.writers import MatchWriter
 
 EXAMPLES = """
@@ -29,15 +29,6 @@ def configure(parser: ArgumentParser) -> None:
     options.add_output(parser)
     parser.add_argument("--save", action="store_true", help="keep the match in the history")
     options.add_data(parser)
-
-
-@contextmanager
-def errors_in(file: str) -> Iterator[None]:
-    """Put the file's name before whatever is wrong with its contents."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{'standard input' if file == '-' else file}: {error}") from None
 
 
 def names_in(args: Namespace, players: Sequence[str] | None) -> Sequence[str]:

@@ -8,8 +8,7 @@ from typing import Any
 
 import cv2
 
-from referee.cli.output import warn
-from referee.cli.score import errors_in
+from referee.cli.output import errors_in, warn
 from referee.errors import RefereeError
 from referee.language import _, use_language
 from referee.resources import resource_path
@@ -35,7 +34,7 @@ _MOST_WARNINGS = 5
 
 
 @dataclass(frozen=True)
-class Dressing:
+class Assets:
     """All that the settings name, read and checked."""
 
     language: Language
@@ -43,7 +42,7 @@ class Dressing:
     own_voice: dict[str, Path]
 
     @classmethod
-    def of(cls, settings: Settings) -> "Dressing":
+    def of(cls, settings: Settings) -> "Assets":
         with errors_in("The setting logo"):
             logo = load_logo(Path(settings.logo)) if settings.logo else None
         with errors_in("The setting language"):
@@ -59,7 +58,7 @@ class Venue:
     def __init__(self, settings: Settings, window: Window, folder: Path, file: Path) -> None:
         """Changes are saved in `file`."""
         self._window, self._folder, self._file = window, folder, file
-        self._dress(settings, Dressing.of(settings))
+        self._apply(settings, Assets.of(settings))
 
     @property
     def values(self) -> Mapping[str, Any]:
@@ -84,10 +83,10 @@ class Venue:
     def change(self, values: Mapping[str, Any]) -> None:
         settings = with_paths_from(self._file.parent, self.settings.changed(dict(values)), values)
         settings.check_games()
-        dressing = Dressing.of(settings)
+        assets = Assets.of(settings)
         if values:
             update_settings(self._file, values)
-        self._dress(settings, dressing)
+        self._apply(settings, assets)
 
     def keep(self, log: MatchLog, agreed: Sequence[str]) -> bool:
         """Save a souvenir of this match's last round. A failure never ends the party."""
@@ -113,14 +112,14 @@ class Venue:
             return False
         return True
 
-    def _dress(self, settings: Settings, dressing: Dressing) -> None:
+    def _apply(self, settings: Settings, assets: Assets) -> None:
         self.settings, sound = settings, self._window.sound
-        use_language(dressing.language.translations)
-        for line in dressing.language.unknown[:_MOST_WARNINGS]:
+        use_language(assets.language.translations)
+        for line in assets.language.unknown[:_MOST_WARNINGS]:
             warn(f"{settings.language}: the screen has no line {line[:60]!r}. Copy it from de.po.")
-        self._window.brand = dressing.brand
-        for path in unplayable(dressing.own_voice) if sound.working else ():
+        self._window.brand = assets.brand
+        for path in unplayable(assets.own_voice) if sound.working else ():
             warn(f"{path} cannot be played. Save it as WAV, Ogg, FLAC or MP3.")
-        speaks = settings.voice is not False and dressing.language.code == "en"
+        speaks = settings.voice is not False and assets.language.code == "en"
         shipped = [recordings_in(resource_path("models", "voice"))] if speaks else []
-        sound.use_voice([dressing.own_voice, *shipped], settings.tempo)
+        sound.use_voice([assets.own_voice, *shipped], settings.tempo)

@@ -19,6 +19,10 @@ _RESHAPED = 0.4  # palms of change in a finger's reach: from folded to straight 
 STROKE_MOTION = 0.25  # motion that only a stroke gives; a swaying hand stays under 0.15
 _LANDED = 0.55  # of a stroke's peak motion: the fall to this marks the bottom within a frame
 _MOTION_LAG = 0.03  # seconds: motion is measured over the frames just before its time
+_DIPPED = 0.8  # of that peak: motion that rises again from below this is the rebound's
+_OF_A_GAP = 0.8  # between frames, by which motion lags at a low frame rate
+_PEAK_LAG = 0.12  # seconds after a hand is first read in which its stroke's motion can still peak
+_A_READING = 0.1  # seconds: the stroke to a new place may have begun just before the last one
 _LAST_PALM = 0.14  # seconds: a hand that is seen in its place has no longer to fall
 _ROCK_STAYS = 0.22  # seconds: a pumping fist has left again by then
 _RISEN_ROCK_STAYS = 0.55  # seconds: a fist lingers up to 0.35 at the top of its stroke
@@ -171,9 +175,9 @@ def _hold(
     if before and last and away is None:
         formed = None if before.figure is figure else (last.time + first.time) / 2
         if first.palms_from(before.readings[0]) <= _IN_PLACE:
-            landing = _landing(first, last.time - 0.1) or before.landing
+            landing = _landing(first, last.time - _A_READING) or before.landing
             return Hold(tuple(run), figure, landing, formed or before.formed, before.rose)
-        landing = _landing(first, last.time - 0.1) or first.time
+        landing = _landing(first, last.time - _A_READING) or first.time
         return Hold(
             tuple(run), figure, landing, formed, first.place[1] < last.place[1] - first.palm / 2
         )
@@ -185,14 +189,14 @@ def _hold(
 def _landing(first: Reading, since: float) -> float | None:
     """The end of the stroke that brought the hand here: where the motion falls from its peak."""
     motion = [(time, share) for time, share in first.motion if time >= since]
-    candidates = [(share, -time) for time, share in motion if time <= first.time + 0.12]
+    candidates = [(share, -time) for time, share in motion if time <= first.time + _PEAK_LAG]
     peak, earliest = max(candidates, default=(0.0, 0.0))
     if peak < STROKE_MOTION:
         return None
     after = [(time, share) for time, share in motion if time >= -earliest]
     gap = (motion[-1][0] - motion[0][0]) / max(len(motion) - 1, 1)
-    lag = max(_MOTION_LAG, 0.8 * gap)
+    lag = max(_MOTION_LAG, _OF_A_GAP * gap)
     for (time, share), (_, following) in pairwise([*after, (math.inf, math.inf)]):
-        if share < _LANDED * peak or (following > share and share < 0.8 * peak):
+        if share < _LANDED * peak or (following > share and share < _DIPPED * peak):
             return min(time - lag, first.time + _LAST_PALM)
     return min(after[-1][0], first.time + _LAST_PALM)

@@ -16,6 +16,7 @@ SLACK = 0.02  # seconds by which a frame may come before the moment that it stan
 _PAUSES = 0.42  # of a stroke: a count rests for up to 0.3 of it, and takes a while to rise
 _SLOW = 0.7  # seconds a stroke, from which a rise is as gentle as a rebound
 _NEXT_LANDING = 0.2  # seconds after the next stroke is due, by which its figure has been read
+_SHORTEST_HOLD = 0.3  # seconds: what is briefer than this was only passing
 _LOWERING = 0.15  # seconds past the deadline after which a fist that leaves is just being lowered
 
 
@@ -163,7 +164,7 @@ def _after_settling(
             # The same fingers read two ways is more likely our doubt than their trick.
             return Throw(None, throw.moment, FaultKind.UNREADABLE)
         if following is later[-1] and following.readings[-1].time >= now:
-            return replace(throw, open=now - following.readings[0].time < 0.3)
+            return replace(throw, open=now - following.readings[0].time < _SHORTEST_HOLD)
     return throw
 
 
@@ -171,7 +172,7 @@ def _not_in_time(
     held: Sequence[Hold], settled: Sequence[Hold], deadline: float, now: float
 ) -> Throw:
     seen = sum(len(hold.readings) for hold in held)
-    if not settled and (seen < 2 or held[-1].readings[-1].time < now - 0.3):
+    if not settled and (seen < 2 or held[-1].readings[-1].time < now - _SHORTEST_HOLD):
         return Throw(fault=FaultKind.MISSING, open=True)
     hold = next((hold for hold in settled if hold.figure), settled[0] if settled else held[-1])
     figure = hold.figure if hold in settled else None

@@ -10,7 +10,7 @@ from referee.language import _, shown_name
 from referee.rules.figures import THREE, Figure
 from referee.screen import icons, theme
 from referee.screen.canvas import Canvas
-from referee.screen.stage import People, draw_stage
+from referee.screen.people_scene import People, draw_people
 from referee.synthetic.scene import Plan, Scene
 from referee.video.arrays import Image
 from referee.video.frames import Frame
@@ -50,22 +50,25 @@ def draw_attract(canvas: Canvas, view: KioskView, frame: Frame | None, now: floa
     canvas.logo(logo)
     top, foot = canvas.top_band().bottom, Rect(0, 0, rect.width, canvas.px(22))
     foot.bottom = rect.bottom
-    stage = Rect(0, top, rect.width, foot.top - top).inflate(-canvas.px(2), 0)
+    picture = Rect(0, top, rect.width, foot.top - top).inflate(-canvas.px(2), 0)
     if view.leaders:
-        board = stage.copy()
+        board = picture.copy()
         if canvas.portrait:
             board.height = canvas.px(12 + 8 * len(view.leaders))
-            board.bottom, stage.height = stage.bottom, stage.height - board.height - canvas.px(2)
+            board.bottom, picture.height = (
+                picture.bottom,
+                picture.height - board.height - canvas.px(2),
+            )
         else:
-            board.width = min(canvas.px(52), stage.width // 3)
-            board.right, stage.width = stage.right, stage.width - board.width - canvas.px(2)
+            board.width = min(canvas.px(52), picture.width // 3)
+            board.right, picture.width = picture.right, picture.width - board.width - canvas.px(2)
         _leaders(canvas, view, board)
     if frame and (view.markers or view.places.faces):
-        draw_stage(
-            canvas, stage, frame.image, People(view.places, {}, view.markers, whole=True), now
+        draw_people(
+            canvas, picture, frame.image, People(view.places, {}, view.markers, whole=True), now
         )
     else:
-        canvas.picture(rehearsal(now, stage.width / max(stage.height, 1)), stage)
+        canvas.picture(rehearsal(now, picture.width / max(picture.height, 1)), picture)
     _invitation(canvas, view, foot, now)
 
 

@@ -16,10 +16,8 @@ from referee.views import MatchView, Phase, ShownRound
 
 _POP, _POINT_AFTER = 0.22, 0.25  # seconds that a thing takes to appear, and before a point does
 _THROW_SHOWN = 1.3  # seconds, on a card that has room for either the throw or the score
-_WIDE, _TALL = (
-    1.65,
-    0.72,
-)  # a card's width to its height, and its body's height to its width, for both
+# To have room for both: a card's width to its height, or its body's height to its width.
+_WIDE, _TALL = 1.65, 0.72
 _LONG_HEAD = 7.5  # heights
 
 

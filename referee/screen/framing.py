@@ -1,4 +1,4 @@
-"""Which part of the camera's picture fills the stage, so that the people are large and whole."""
+"""Which part of the camera's picture is shown, so that the people are large and whole."""
 
 from collections.abc import Iterable, Sequence
 

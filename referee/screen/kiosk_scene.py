@@ -8,7 +8,7 @@ from referee.screen import icons, theme
 from referee.screen.attract import draw_attract
 from referee.screen.canvas import Canvas
 from referee.screen.lessons import draw_figure, draw_figures, draw_rules
-from referee.screen.stage import People, draw_stage
+from referee.screen.people_scene import People, draw_people
 from referee.video.frames import Frame
 from referee.views import Choice, KioskState, KioskView
 
@@ -27,11 +27,7 @@ def draw_kiosk(canvas: Canvas, view: KioskView, frame: Frame | None, now: float)
     room = Rect(0, top, canvas.rect.width, canvas.rect.height - top - footer)
     room.inflate_ip(-canvas.px(2), 0)
     if view.timer > 0:
-        canvas.bar(
-            Rect(room.left, 0, room.width, canvas.px(0.9)),
-            view.timer,
-            theme.GOLD,
-        )
+        canvas.bar(Rect(room.left, 0, room.width, canvas.px(0.9)), view.timer, theme.GOLD)
     _footer(canvas, view, Rect(0, room.bottom, canvas.rect.width, footer))
     if view.game and rules:
         draw_rules(canvas, view.game, view.lines, room)
@@ -39,27 +35,27 @@ def draw_kiosk(canvas: Canvas, view: KioskView, frame: Frame | None, now: float)
         draw_figures(canvas, view.game.figures, room)
     elif frame:
         people = People(view.places, view.colours, view.markers, whole=joining)
-        draw_stage(canvas, _beside_the_stage(canvas, view, room), frame.image, people, now)
+        draw_people(canvas, _beside_the_picture(canvas, view, room), frame.image, people, now)
 
 
 def _footer(canvas: Canvas, view: KioskView, rect: Rect) -> None:
     if view.state is KioskState.JOIN:
         canvas.text(" ".join(view.lines), rect.center, 3.2, theme.GREY)
-    elif view.skip and view.state is not KioskState.GOODBYE:
+    elif view.skip:
         words = canvas.text(_("Skip"), (rect.centerx + canvas.px(3.5), rect.centery), 4.4)
         canvas.icon(view.skip, (words.left - canvas.px(4.2), rect.centery), 6.2)
 
 
-def _beside_the_stage(canvas: Canvas, view: KioskView, room: Rect) -> Rect:
+def _beside_the_picture(canvas: Canvas, view: KioskView, room: Rect) -> Rect:
     """Draws what is offered, and gives what is left for the picture."""
-    stage, side = room.copy(), room.copy()
+    picture, side = room.copy(), room.copy()
     if view.figure and not canvas.portrait:
         side.width = canvas.px(44)
-        stage.left, stage.width = side.right + canvas.px(1.5), room.width - canvas.px(45.5)
+        picture.left, picture.width = side.right + canvas.px(1.5), room.width - canvas.px(45.5)
     else:
         rows = len(view.choices) if canvas.portrait else bool(view.choices)
         side.height = canvas.px(70 if view.figure else _NAMES if view.names else _CHOICES * rows)
-        side.bottom, stage.height = room.bottom, room.height - side.height - canvas.px(0.5)
+        side.bottom, picture.height = room.bottom, room.height - side.height - canvas.px(0.5)
     if view.figure:
         draw_figure(canvas, view.figure, side)
     elif view.names:
@@ -70,7 +66,7 @@ def _beside_the_stage(canvas: Canvas, view: KioskView, room: Rect) -> Rect:
         )
         for choice, cell in zip(view.choices, cells, strict=True):
             _choice(canvas, choice, cell)
-    return stage
+    return picture
 
 
 def _choice(canvas: Canvas, choice: Choice, card: Rect) -> None:

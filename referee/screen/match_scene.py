@@ -14,9 +14,9 @@ from referee.screen import clashes, theme
 from referee.screen.canvas import Canvas
 from referee.screen.cards import draw_cards, number_of, result_of
 from referee.screen.easing import part, pop
+from referee.screen.people_scene import People, draw_people
 from referee.screen.podium import draw_confetti, draw_podium
 from referee.screen.replay_scene import draw_replay
-from referee.screen.stage import People, draw_stage
 from referee.screen.wording import call_words, goal_words, won_words
 from referee.video.frames import Frame
 from referee.views import Marker, MatchView, Phase, ShownRound
@@ -38,7 +38,7 @@ def draw_match(
     if view.phase is Phase.REPLAY and view.round and evidence:
         draw_replay(canvas, view, view.round.played, evidence, now, bottom)
         return
-    stage, board, cells = _layout(canvas, view, frame, bottom)
+    picture, board, cells = _layout(canvas, view, frame, bottom)
     hands, image = view.hands, frame.image if frame else None
     if (
         view.phase is Phase.RESULT
@@ -52,10 +52,12 @@ def draw_match(
     people = _people(view, [Marker(h, view.agreed.get(p, 0), p) for p, h in hands.items()])
     if view.phase in _OVER:
         cheered = seconds if view.phase is Phase.WON and not view.notice else now + _FRESH
-        draw_stage(canvas, stage, image, people, now, lambda: draw_confetti(canvas, stage, cheered))
+        draw_people(
+            canvas, picture, image, people, now, lambda: draw_confetti(canvas, picture, cheered)
+        )
         draw_podium(canvas, view, board, cheered)
     else:
-        draw_stage(canvas, stage, image, people, now)
+        draw_people(canvas, picture, image, people, now)
         draw_cards(canvas, view, cells, now)
     _banner(canvas, view, now, seconds)
 
@@ -63,7 +65,7 @@ def draw_match(
 def _layout(
     canvas: Canvas, view: MatchView, frame: Frame | None, bottom: int
 ) -> tuple[Rect, Rect, Sequence[Rect]]:
-    """The stage, the room for all the cards, and each card."""
+    """The picture, the room for all the cards, and each card."""
     count, top = len(view.standing.scores), canvas.top_band().bottom
     room = Rect(0, top, canvas.rect.width, bottom - top).inflate(-canvas.px(2), 0)
     if count == 2 and room.width > canvas.px(150) and view.phase not in _OVER:
@@ -78,9 +80,9 @@ def _layout(
         least = canvas.px(_CARDS) * math.ceil(count / columns)
         height = round(min(max(room.height - room.width * shape * 1.15, least), room.height * 0.6))
     board = Rect(room.left, room.bottom - height, room.width, height)
-    stage = Rect(room.topleft, (room.width, room.height - height)).inflate(0, -canvas.px(1))
+    picture = Rect(room.topleft, (room.width, room.height - height)).inflate(0, -canvas.px(1))
     row = board.inflate(min(columns * canvas.px(62 if columns > 1 else 99) - board.width, 0), 0)
-    return stage, board, canvas.cells(row, count, columns, 1.6)
+    return picture, board, canvas.cells(row, count, columns, 1.6)
 
 
 def _people(view: MatchView, markers: Sequence[Marker]) -> People:

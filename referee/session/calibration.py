@@ -31,6 +31,8 @@ _UNATTENDED_STEP = 3.0  # seconds that a step lasts when nobody can press a key
 _PRACTICE_THROWS, _TRIES = 3, 9
 _LAGS = -0.15, 0.7  # seconds: a throw outside these was not meant for the beat
 _LOOKS_APART = 0.12  # seconds
+_LONGEST_LOOK = 0.5  # seconds that one look counts for, so that a slow machine gets enough of them
+_PALMS = 20  # the latest, whose size is judged
 _YOU = "You"
 
 
@@ -52,7 +54,7 @@ def learn_player(
             frame = sessions.clock.frame_in(_LOOKS_APART)
             sessions.channel.take()
             hand = max(tracker.look(frame).values(), key=lambda hand: hand.palm, default=None)
-            shown += min(frame.time - last, 0.5) if hand and last is not None else 0
+            shown += min(frame.time - last, _LONGEST_LOOK) if hand and last is not None else 0
             last = frame.time
             if hand and shown > _GET_READY:
                 rows.append(hand.features[0])
@@ -68,7 +70,7 @@ def learn_player(
     return examples
 
 
-class Venue:
+class VenueCalibration:
     """The steps of setting up a room. Each waits for a key, unless nobody is there to press it."""
 
     def __init__(self, sessions: Sessions, tracker: Tracker) -> None:
@@ -80,7 +82,7 @@ class Venue:
         palms: list[float] = []
 
         def view(frame: Frame, hands: Sequence[HandView]) -> GuideView:
-            palms[:] = [*palms[-20:], *(hand.palm for hand in hands)]
+            palms[:] = [*palms[-_PALMS:], *(hand.palm for hand in hands)]
             rate = self._tracker.buffer.rate
             self.findings = [light(frame.image), frame_rate(rate), hand_size(palms)]
             return GuideView(

@@ -1,6 +1,7 @@
 """Reads small text files, however an editor or a spreadsheet saved them, and writes safely."""
 
 import os
+import re
 import sys
 import unicodedata
 from contextlib import suppress
@@ -38,13 +39,13 @@ def read_bytes(path: Path | str, most: int) -> bytes:
 
 def decode(data: bytes, name: object) -> str:
     """Text with plain newlines, from UTF-8, UTF-16 or Windows-1252."""
-    best = from_bytes(
+    for found in from_bytes(
         data, cp_isolation=_ENCODINGS, threshold=_MOST_MESS, preemptive_behaviour=False
-    ).best()
-    text = str(best).replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "").rstrip("\x1a")
-    if best is None or _is_noise(set(text)):
-        raise InputError(f"{name} is not a text file. Save it as plain text or CSV, in UTF-8.")
-    return text
+    ):
+        text = re.sub("\r\n?", "\n", str(found)).replace("\ufeff", "").rstrip("\x1a")
+        if not _is_noise(set(text)):
+            return text
+    raise InputError(f"{name} is not a text file. Save it as plain text or CSV, in UTF-8.")
 
 
 def _is_noise(signs: set[str]) -> bool:

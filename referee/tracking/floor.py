@@ -9,9 +9,7 @@ from referee.tracking.layouts import Layout
 from referee.tracking.people import Person
 from referee.tracking.seats import Seating, Seats, Situation
 
-_SPAN = (
-    7.5  # palms between one person's raised hands; two neighbours' outer hands are further apart
-)
+_SPAN = 7.5  # palms between one person's raised hands; neighbours' outer hands are further apart
 _OWN = 2.0  # reach: two and a half face widths out, short of a neighbour's nearer hand
 
 

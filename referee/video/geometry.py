@@ -71,7 +71,7 @@ class Box:
             for y in centres(self.y, self.height)
             for x in centres(self.x, self.width)
         ]
-        return sorted(squares, key=lambda w: math.dist((w.x, w.y), self.centre))
+        return sorted(squares, key=lambda crop: math.dist((crop.x, crop.y), self.centre))
 
 
 @dataclass(frozen=True)

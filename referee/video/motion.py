@@ -40,7 +40,7 @@ def shares(
     full = float(np.clip(1.2 * grey[part].std(), *_CONTRAST))
     changes = np.array([buffered.changed[part] for buffered in frames])[:, mask > 0]
     shares = np.minimum(changes, int(full)).sum(axis=1) / (int(full) * max(changes.shape[1], 1))
-    return [(e.time, share) for e, share in zip(frames, shares.tolist(), strict=True)]
+    return [(frame.time, share) for frame, share in zip(frames, shares.tolist(), strict=True)]
 
 
 def has_changed(greys: Sequence[Image], box: Box, width: int) -> bool:
@@ -74,7 +74,7 @@ def came_from_below(frames: Sequence[BufferedFrame], box: Box, width: int) -> bo
     grey = frames[-1].grey
     scale = grey.shape[1] / width
     over, under = (
-        sum(float(e.changed[_part(beside, grey, scale)].sum()) for e in frames)
+        sum(float(frame.changed[_part(beside, grey, scale)].sum()) for frame in frames)
         for beside in (
             Box(box.x, box.y - box.height * 0.6, box.width, box.height * 0.6),
             Box(box.x, box.y + box.height, box.width, box.height * 0.6),

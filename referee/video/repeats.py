@@ -10,9 +10,7 @@ import numpy as np
 from referee.video.arrays import Image
 
 _MOVED = 12  # grey levels by which a pixel changes beyond grain and compression
-_STROKE = (
-    150  # such pixels. A sway gives fewer, and only now and then, which would look like copies
-)
+_STROKE = 150  # such pixels. A sway gives fewer, and only now and then, which looks like copies
 _RETOUCHED = 0.03  # of the last movement: a codec goes on sharpening the copies of a frame
 _LONGEST = 0.21  # seconds between true frames, beyond which it was the players who stood still
 _COPIED = 0.045  # seconds: a little over one frame of a webcam

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from referee import InputError
 from referee.rules.figures import FIVE
+from referee.store.sheets.parser import parse_throws
 from referee.store.text import decode
-from referee.store.typed import parse_throws
 
 PAIR = ("Sam", "Julie")
 PLAYED = [["rock", "paper"], ["spock", "rock"]]

@@ -13,7 +13,7 @@ def test_the_buffer_stays_small_but_keeps_a_pinned_moment():
     buffer.pin(2.0)
     buffer.at(19)
     assert buffer.at(2.0).time == pytest.approx(2.0, abs=0.1)
-    assert sum(exposure.frame is not None for exposure in buffer.between(0, 20)) < 90
+    assert sum(buffered.frame is not None for buffered in buffer.between(0, 20)) < 90
 
 
 @pytest.mark.parametrize("true_rate", [7, 7.5, 10, 15, 30])

@@ -6,7 +6,7 @@ from collections.abc import Sequence, Set
 from dataclasses import dataclass, field, replace
 
 from referee.rules.catalogue import name_key
-from referee.store.spelling import (
+from referee.store.sheets.spelling import (
     ABSENT,
     ATTEMPTS,
     FIGURES,
@@ -18,7 +18,7 @@ from referee.store.spelling import (
     kind_of,
     plain,
 )
-from referee.store.table import FEWEST_PLAYERS, Row
+from referee.store.sheets.table import FEWEST_PLAYERS, Row
 
 
 @dataclass

@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence, Set
 
 from referee.rules.catalogue import name_key
-from referee.store.spelling import (
+from referee.store.sheets.spelling import (
     ATTEMPTS,
     THROWS,
     Kind,
@@ -17,7 +17,7 @@ from referee.store.spelling import (
     kind_of,
     plain,
 )
-from referee.store.table import FEWEST_PLAYERS, Row
+from referee.store.sheets.table import FEWEST_PLAYERS, Row
 
 _SUSPECT = ATTEMPTS | {Kind.MENTION}
 _SPELLED = frozenset({Kind.WORD, Kind.NAMESAKE, Kind.TYPO})

@@ -5,8 +5,16 @@ import re
 from collections.abc import Sequence, Set
 
 from referee.rules.catalogue import name_key
-from referee.store.spelling import ATTEMPTS, THROWS, Kind, is_label, is_like_name, kind_of, plain
-from referee.store.table import FEWEST_PLAYERS, Row
+from referee.store.sheets.spelling import (
+    ATTEMPTS,
+    THROWS,
+    Kind,
+    is_label,
+    is_like_name,
+    kind_of,
+    plain,
+)
+from referee.store.sheets.table import FEWEST_PLAYERS, Row
 
 # What stands before a round, where a name would stand before a player's throws.
 _OCCASION = re.compile(

@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 
 from referee.errors import InputError
 from referee.rules.catalogue import name_key
-from referee.store.columns import Column, aligned, columns_of, players_among
-from referee.store.header import (
+from referee.store.sheets.columns import Column, aligned, columns_of, players_among
+from referee.store.sheets.header import (
     first_round,
     header_of,
     is_doubtful,
@@ -17,10 +17,17 @@ from referee.store.header import (
     names_game,
     stands_out,
 )
-from referee.store.sheet import Line, Sheet, quoted
-from referee.store.sideways import numbers_rounds, side_rows, turned
-from referee.store.spelling import ATTEMPTS, Kind, has_letters, is_label, is_like_name, kind_of
-from referee.store.table import FEWEST_PLAYERS, Row, read_rows
+from referee.store.sheets.sheet import Line, Sheet, quoted
+from referee.store.sheets.sideways import numbers_rounds, side_rows, turned
+from referee.store.sheets.spelling import (
+    ATTEMPTS,
+    Kind,
+    has_letters,
+    is_label,
+    is_like_name,
+    kind_of,
+)
+from referee.store.sheets.table import FEWEST_PLAYERS, Row, read_rows
 
 _EXAMPLE = "Write one round a line, such as: rock,paper"
 _AS_HEADER = "If it is the header, put a line of --- under it, or give its names with --players."

@@ -36,7 +36,7 @@ def face_box(head: Box) -> Box:
     return _FACE.placed(head.centre, head.width)
 
 
-def draw_stage(
+def draw_people(
     canvas: Canvas,
     rect: Rect,
     image: Image | None,

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from referee.errors import InputError
 from referee.rules.catalogue import name_key
 from referee.rules.figures import Figure
-from referee.store.spelling import ABSENT, FIGURES, kind_of, plain
-from referee.store.table import FEWEST_PLAYERS
+from referee.store.sheets.spelling import ABSENT, FIGURES, kind_of, plain
+from referee.store.sheets.table import FEWEST_PLAYERS
 
 _QUOTED_CHARACTERS = 24  # enough to find the place
 

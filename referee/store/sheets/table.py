@@ -8,7 +8,7 @@ from functools import cached_property
 
 from referee import limits
 from referee.errors import InputError
-from referee.store.spelling import EMOJI, FIGURES, Kind, kind_of, plain
+from referee.store.sheets.spelling import EMOJI, FIGURES, Kind, kind_of, plain
 
 FEWEST_PLAYERS = 2
 _MARKS = ";,\t| "  # of two that fit as well, the first

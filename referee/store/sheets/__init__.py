@@ -1,0 +1,1 @@
+"""Sheets of typed throws, as people keep them."""
