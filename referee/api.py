@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import os
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
@@ -103,7 +104,8 @@ def hands(
 
     def each_frame() -> Iterator[tuple[float, list[TrackedHand]]]:
         with Reader() as reader, closing(buffer), suppress(Closed):
-            for frame, found in hands_in_view(FrameClock(buffer), HandTracker(reader, buffer)):
+            clock = FrameClock(buffer, start=-math.inf)
+            for frame, found in hands_in_view(clock, HandTracker(reader, buffer)):
                 seen = (
                     TrackedHand(**vars(described(hand, allowed, frame)), id=number)
                     for number, hand in found.items()

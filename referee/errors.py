@@ -2,12 +2,13 @@
 
 import re
 
-# An address may have lost a slash to a path, or its end to the length of a message.
-_USER = r"(\b\w\w+:[/\\]{1,2}[^/\\\s:@]*:)"
+# An address may have lost its scheme, a slash to a path, or its end to the length of a message.
+_USER = r"(\b\w\w+:[/\\]{1,2}[^/\\\s:]*:)"
 _PASSWORDS = (
-    re.compile(_USER + r"\S*(?=@)"),
-    re.compile(_USER + r"(?!\d+[/\\])[^\s@]*?(?=['\"]?[.,:]?(\s|$))"),
     re.compile(r"(?i)([?&;_/](?:\w*pass\w*|pwd|token|key|auth)=)[^&\s]*"),
+    re.compile(_USER + r"(?!\d+[/\\][^@]*(?:\?|$)).*(?=@)"),
+    re.compile(_USER + r"(?!\d+[/\\])[^\s@]*?(?=['\"]?[.,:]?(\s|$))"),
+    re.compile(r"((?<![\w/\\:])\w\w+:)(?![/\\])\S+(?=@)"),
 )
 
 
@@ -20,8 +21,8 @@ def without_passwords(text: str) -> str:
 class RefereeError(Exception):
     """A failure that is not the user's input, such as a camera that will not open."""
 
-    def __str__(self) -> str:
-        return without_passwords(super().__str__())
+    def __init__(self, *args: object) -> None:
+        super().__init__(*(without_passwords(a) if isinstance(a, str) else a for a in args))
 
 
 class InputError(RefereeError, ValueError):

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 import cv2
+import numpy as np
 import pytest
 
 import referee
@@ -28,6 +29,13 @@ def test_a_hand_keeps_its_id_through_its_strokes_and_is_placed_in_the_callers_pi
         x, _y, width, _height = hand.box
         assert x < hand.landmarks[9][0] < x + width
         assert abs(x + width / 2 - 4 * actor.x) < 2 * width
+
+
+def test_times_may_start_anywhere_but_must_be_seconds():
+    blank = np.zeros((48, 64, 3), np.uint8)
+    assert [t for t, _ in referee.hands((t, blank) for t in (-1, -0.5, 0))] == [-1, -0.5, 0]
+    with pytest.raises(referee.InputError, match="seconds"):
+        next(referee.hands([(1.7e18, blank)]))
 
 
 def test_a_gesture_is_told_once_it_has_settled_and_when_it_has_gone():

@@ -33,7 +33,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    settings, output = options.settings_of(args), Output(args)
+    settings, output = options.settings_of(args), Output(args, only_job=not args.record)
     options.check_outputs(args, [args.record], [settings.source])
     mirror = Mirror(THREE if args.figures == 3 else FIVE, output, args.count)
     writer = VideoWriter(args.record, sound=sound_of(settings.source)) if args.record else None

@@ -63,7 +63,9 @@ def _round_line(number: int, entry: Record) -> str:
 class Output:
     """Hears a match's events, and prints them in the form that was asked for."""
 
-    def __init__(self, args: Namespace) -> None:
+    def __init__(self, args: Namespace, only_job: bool = False) -> None:
+        """If events are the command's `only_job`, it ends when their reader does."""
+        self._only_job = only_job
         as_json = getattr(args, "json", False)
         if as_json and args.events == "-":
             raise InputError("--json and --events - both need standard output. Choose one.")
@@ -89,6 +91,8 @@ class Output:
             try:
                 print(event.to_json(), file=self._events, flush=True)
             except OSError as error:  # the lights may fail, but the match goes on
+                if self._only_job and isinstance(error, BrokenPipeError):
+                    raise
                 warn(f"Events can no longer be written: {error.strerror}.")
                 self._events = None
         if not self.in_words or event.data.get("practice"):

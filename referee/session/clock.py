@@ -8,9 +8,9 @@ _LEAST_STEP = 0.02  # seconds: just under a frame
 
 
 class FrameClock:
-    def __init__(self, buffer: FrameBuffer) -> None:
+    def __init__(self, buffer: FrameBuffer, start: float = 0.0) -> None:
         self._buffer = buffer
-        self.now = 0.0  # the time of the last frame that was looked at
+        self.now = start  # the time of the last frame that was looked at
 
     @property
     def present(self) -> float:
@@ -28,7 +28,11 @@ class FrameClock:
         source raises `Closed`, and its failure is raised as it is, each time.
         """
         latest = self._buffer.latest
-        wanted = max(time, self.now + _LEAST_STEP, latest.time - backlog) if latest else 0.0
+        wanted = (
+            max(time, self.now + _LEAST_STEP, latest.time - backlog)
+            if latest
+            else min(self.now, 0.0)
+        )
         frame = self._buffer.at(wanted)
         if frame is None:
             raise Closed

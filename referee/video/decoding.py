@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import cv2
+import numpy as np
 
 from referee.video.arrays import Image
 
@@ -14,7 +15,9 @@ if TYPE_CHECKING:
 
 _USUAL_FPS = 30.0
 _FPS = 1, 480  # that a file can be believed: a browser's WebM claims 1000
-_TURNS = {1: cv2.ROTATE_90_COUNTERCLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_CLOCKWISE}
+_FLIPS = {(True, False): 1, (False, True): 0, (True, True): -1}  # across, down: OpenCV's codes
+_SPLICE = 10.0  # seconds by which a broadcast's clock jumps where two parts were joined
+_KNOWN_COLOURS = 5, 0, 1, 2, 4, 6, 7, 9  # FFmpeg's matrices that its scaler takes, BT.601 first
 _FILE = {"protocol_whitelist": "file"}  # so that no playlist can lead to the network
 _STREAM = {"rtsp_flags": "prefer_tcp", "analyzeduration": "1000000"}  # microseconds
 
@@ -47,7 +50,11 @@ class Decoder:
         stream.codec_context.thread_type = "SLICE" if timeout else "AUTO"
         stream.codec_context.thread_count = 1 if timeout else 0
         self.size = stream.codec_context.width, stream.codec_context.height
-        rates = (float(rate) for rate in (stream.average_rate, stream.guessed_rate) if rate)
+        self._tick, self._turn = float(stream.time_base or 0), [[1, 0], [0, 1]]
+        stated = [stream.average_rate, stream.guessed_rate]
+        # A bare stream, as a Raspberry Pi's camera writes, has no times and always claims 25.
+        bare = stream.start_time is None
+        rates = (float(rate) for rate in stated[:: -1 if bare else 1] if rate)
         self.fps = next((rate for rate in rates if _FPS[0] <= rate <= _FPS[1]), _USUAL_FPS)
 
     @property
@@ -66,27 +73,40 @@ class Decoder:
 
     def frames(self) -> Iterator[tuple[float, "VideoFrame"]]:
         """With the source's own times, made to rise. What is damaged is left out."""
-        now = -math.inf
+        now, shift, kind = -math.inf, 0.0, self._file.format.name
         for frame in self._decoded():
+            if now == -math.inf and (matrix := frame.side_data.get("DISPLAYMATRIX")):
+                self._turn = np.frombuffer(bytes(matrix), np.int32).reshape(3, 3)[:2, :2].tolist()
             following = now + 1 / self.fps if now > -math.inf else 0.0
-            now = frame.time if frame.time is not None and frame.time > now else following
+            ticks = frame.dts if kind == "avi" else frame.pts  # an AVI has only the frames' order
+            stamp = following if ticks is None else ticks * self._tick + shift
+            if kind == "mpegts" and now > -math.inf and not 0 < stamp - now < _SPLICE:
+                shift, stamp = shift + following - stamp, following
+            now = stamp if stamp > now else following
             yield now, frame
 
     def picture(self, frame: "VideoFrame") -> Image:
         """The right way up."""
+        if frame.colorspace not in _KNOWN_COLOURS:
+            frame.colorspace = _KNOWN_COLOURS[0]
         image: Image = self._reformatter.reformat(frame, format="bgr24").to_ndarray()
-        turn = _TURNS.get(round(frame.rotation / 90) % 4)
-        return image if turn is None else cv2.rotate(image, turn)
+        (a, b), (c, d) = self._turn
+        if abs(b) > abs(a):
+            image, a, d = cv2.transpose(image), c, b
+        flip = _FLIPS.get((a < 0, d < 0))
+        return image if flip is None else cv2.flip(image, flip)
 
     def last_time(self) -> float:
-        """Of the last frame that is there, found without decoding any."""
+        """The end of the last picture or sound that is there, found without decoding any."""
         import av
 
         last = 0.0
         with suppress(av.FFmpegError, OSError):
-            for packet in self._file.demux(self._stream):
-                stamp = packet.dts if packet.pts is None else packet.pts
-                last = max(last, float((stamp or 0) * (packet.time_base or 0)))
+            for packet in self._file.demux():
+                ticks = packet.dts if packet.pts is None else packet.pts
+                if ticks is not None and packet.stream.type in ("video", "audio"):
+                    end = (ticks + (packet.duration or 0)) * (packet.time_base or 0)
+                    last = max(last, float(end))
         return last
 
     def close(self) -> None:

@@ -1,12 +1,12 @@
 """Finds and opens cameras and streams. Each gives its pictures through a `Capture`."""
 
 import importlib
+import re
 import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
-from urllib.parse import urlsplit
 
 import cv2
 
@@ -167,7 +167,8 @@ class Stream:
 
     def failure(self) -> RefereeError:
         # Only the host, which follows the last @: a password may hold any sign.
-        host = urlsplit("//" + self._address.partition("://")[2].rpartition("@")[2]).netloc
+        rest = re.sub(r"\?\w+=.*", "", self._address.partition("://")[2])
+        host = rest.rpartition("@")[2].partition("/")[0]
         cause = "No answer" if "exit" in self._cause else self._cause  # PyAV's word for a timeout
         return RefereeError(f"The stream at {host} will not open: {cause}. Check its address.")
 

@@ -1,6 +1,7 @@
 """Frames from a video file, with true timestamps."""
 
 import itertools
+import re
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
@@ -65,6 +66,10 @@ class Video:
         )
 
     def _check_file(self) -> None:
+        if re.match(r"\w\w+:[/\\]", str(self.path)) and not self.path.exists():
+            raise InputError(
+                "That is a stream's address, and no file. Use `referee play --source`."
+            )
         if not self.path.exists():
             raise InputError(f"{self.path} does not exist. Check the name.")
         if self.path.is_dir():

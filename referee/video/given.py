@@ -3,6 +3,7 @@
 import math
 import os
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from numbers import Real
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,8 @@ from referee.errors import InputError
 from referee.video.files import Video
 from referee.video.frames import Frame
 from referee.video.pictures import as_colour
+
+_LATEST = 1e11  # seconds: a clock's milliseconds and nanoseconds are beyond this
 
 
 def frames_from(given: object, fps: object) -> Iterator[Frame]:
@@ -30,15 +33,20 @@ def frames_from(given: object, fps: object) -> Iterator[Frame]:
         raise InputError(f"frames must be a video's path or an iterable, not {kind}.") from None
 
 
+def _seconds(time: Any, number: int) -> float:
+    with suppress(TypeError, ValueError):
+        if not isinstance(time, str | bytes) and abs(float(time)) < _LATEST:
+            return float(time)
+    raise InputError(f"Frame {number} is timed {time!r:.30}. Give (seconds, picture) pairs.")
+
+
 def _stamped(items: Iterable[Any], fps: float) -> Iterator[Frame]:
     last = -math.inf
     for number, item in enumerate(items):
-        timed = isinstance(item, tuple | list) and len(item) == 2 and np.ndim(item[0]) == 0
-        time, pixels = item if timed else (number / fps, item)
-        if isinstance(time, bool) or not (isinstance(time, Real) and math.isfinite(time)):
-            raise InputError(f"Frame {number} is timed {time!r}. Give (seconds, picture) pairs.")
-        if float(time) < last:
+        timed = isinstance(item, tuple | list) and len(item) == 2
+        time, pixels = (_seconds(item[0], number), item[1]) if timed else (number / fps, item)
+        if time < last:
             raise InputError(f"Frame {number} is timed {time}, before the last. Times must rise.")
-        last = float(time)
+        last = time
         # A copy, because cameras' libraries often fill one array again and again.
         yield Frame.of(last, as_colour(pixels).copy())

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -24,7 +25,12 @@ _CODECS = {
     ".avi": ("mjpeg", "yuvj420p", {"qmin": "3", "qmax": "3"}),
 }
 # A fragment a second, so that what was written before a full disk or a kill can be played.
-_FRAGMENTED = {"movflags": "frag_keyframe+empty_moov+default_base_moof", "flush_packets": "1"}
+_MOVIE = {"movflags": "frag_keyframe+empty_moov+default_base_moof"}
+_FRAGMENTED = {
+    ".mp4": _MOVIE,
+    ".mov": _MOVIE,
+    ".mkv": {"cluster_time_limit": "900"},
+}
 _RATE, _ADRIFT = 48_000, 2400  # samples a second, and by how many sound may stray from its time
 
 
@@ -79,10 +85,10 @@ class VideoWriter:
         import av
 
         suffix = self.path.suffix.lower()
-        options = _FRAGMENTED if suffix in (".mp4", ".mov") else {}
+        options = {"flush_packets": "1", **_FRAGMENTED.get(suffix, {})}
         codec, pixels, settings = _CODECS[suffix]
         # An absolute path cannot be taken for an address, whatever the file is called.
-        file = av.open(str(self.path.absolute()), "w", container_options=dict(options))
+        file = av.open(str(self.path.absolute()), "w", container_options=options)
         stream = file.add_stream(codec, self._fps, {**settings, "g": str(round(self._fps))})
         assert isinstance(stream, av.VideoStream)
         stream.width, stream.height = image.shape[1] // 2 * 2, image.shape[0] // 2 * 2
@@ -111,6 +117,9 @@ class _Soundtrack:
             gap = start - self._written
             gap *= abs(gap) > _ADRIFT or not self._written
             self._encode(np.pad(samples, ((0, 0), (gap, 0))) if gap > 0 else samples[:, -gap:])
+        # The picture is held back until the sound has caught up with it.
+        if (silence := round(seconds * _RATE) - self._written) > _ADRIFT:
+            self._encode(np.zeros((2, silence)))
 
     def finish(self) -> None:
         self._file.mux(self._stream.encode())
@@ -129,13 +138,14 @@ def _sound_of(video: Video) -> Iterator[tuple[int, Floats]]:
     """Stereo samples, with the place of the first. It ends where the sound is damaged."""
     import av
 
-    resampler, end = av.AudioResampler("fltp", "stereo", _RATE), 0
+    resampler_for, end = cache(lambda *_kind: av.AudioResampler("fltp", "stereo", _RATE)), 0
     with (
         suppress(av.FFmpegError, OSError, ValueError),
         av.open(str(video.path.resolve()), metadata_errors="ignore") as file,
     ):
         for heard in file.decode(audio=0) if file.streams.audio else ():
             start = end if heard.time is None else round((heard.time - video.start) * _RATE)
+            resampler = resampler_for(heard.layout.name, heard.format.name, heard.sample_rate)
             for frame in resampler.resample(heard):
                 yield start, np.asarray(frame.to_ndarray())
                 start = end = start + frame.samples

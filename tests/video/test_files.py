@@ -95,6 +95,30 @@ def test_a_picture_that_changes_midway(
     assert [figures(played) for played in rounds] == ["paper rock", "spock scissors"]
 
 
+@needs_ffmpeg
+@pytest.mark.parametrize(
+    ("name", "options", "step"),
+    [
+        ("bare.h264", "-r 60", 1 / 60),
+        ("reordered.avi", "-c:v libx264 -bf 3", 1 / 30),
+        ("colours.mp4", "-colorspace ycgco", 1 / 30),
+        ("slow.mp4", "-r 0.5", 2),
+    ],
+)
+def test_odd_files_keep_their_times(duel_video, tmp_path, name, options, step):
+    video = Video(convert(duel_video, tmp_path / name, "-s", "160x90", *options.split()))
+    assert np.diff([frame.time for frame in video.frames()]) == pytest.approx(step, abs=0.002)
+    assert not video.is_cut_short()
+
+
+@needs_ffmpeg
+def test_joined_broadcasts_play_on(duel_video, tmp_path):
+    options = "-t", 1, "-s", "160x90", "-output_ts_offset"
+    parts = [convert(duel_video, tmp_path / f"{at}.ts", *options, at) for at in (500, 9000, 20)]
+    (tmp_path / "joined.ts").write_bytes(b"".join(part.read_bytes() for part in parts))
+    assert max(f.time for f in Video(tmp_path / "joined.ts").frames()) == pytest.approx(3, abs=0.1)
+
+
 def test_av1(duel_video, tmp_path):
     if "libsvtav1" not in av.codecs_available:
         pytest.skip("this PyAV cannot make the file")
@@ -139,6 +163,18 @@ def test_the_sources_sound_is_kept_in_step(duel_video, tmp_path, name):
     with av.open(str(tmp_path / name)) as file:
         loud = [f.time for f in file.decode(audio=0) if np.abs(f.to_ndarray()).max() > 0.3]
     assert loud[0] - Video(tmp_path / name).start == pytest.approx(1.0, abs=0.05)
+
+
+@needs_ffmpeg
+@pytest.mark.parametrize("name", ["out.mp4", "out.mkv"])
+def test_a_kill_loses_little_though_the_sound_has_ended(duel_video, tmp_path, name):
+    source = convert(
+        duel_video, tmp_path / "a.mp4", "-f", "lavfi", "-i", "sine=d=1", "-c:v", "copy"
+    )
+    writer = copy(source, tmp_path / name, 4.5)
+    killed = shutil.copy(writer.path, tmp_path / f"killed-{name}")
+    writer.close()
+    assert max(frame.time for frame in Video(killed).frames()) > 3.4
 
 
 def test_what_is_written_is_for_browsers_and_can_be_played_without_its_end(duel_video, tmp_path):
