@@ -43,15 +43,13 @@ def decode(data: bytes, name: object) -> str:
         data, cp_isolation=_ENCODINGS, threshold=_MOST_MESS, preemptive_behaviour=False
     ):
         text = re.sub("\r\n?", "\n", str(found)).replace("\ufeff", "").rstrip("\x1a")
-        if not _is_noise(set(text)):
+        signs = set(text)
+        if any(unicodedata.category(sign) == "Cc" for sign in signs - set("\n\t\f")):
+            break
+        # Any bytes pass for UTF-16, but as letters without even a space or a comma.
+        if any(map(str.isascii, signs)) or not any(map(str.isalpha, signs)):
             return text
     raise InputError(f"{name} is not a text file. Save it as plain text or CSV, in UTF-8.")
-
-
-def _is_noise(signs: set[str]) -> bool:
-    """Any bytes decode to something: control codes, or letters without even a space or a comma."""
-    controls = any(unicodedata.category(sign) == "Cc" for sign in signs - set("\n\t\f"))
-    return controls or (any(map(str.isalpha, signs)) and not any(map(str.isascii, signs)))
 
 
 def read_text(path: Path | str, most: int) -> str:

@@ -92,7 +92,7 @@ def test_bad_usage_exits_with_two_and_the_cause(cli, duel_video, arguments, word
 
 
 def test_a_camera_that_will_not_open_exits_with_one(cli):
-    assert cli("play", "--headless", "--source", 99).refused("Camera 99", "doctor", status=1)
+    assert cli("play", "--headless", "--source", 99).refused("Camera 99", "there is none", status=1)
 
 
 @pytest.mark.parametrize("command", COMMANDS)

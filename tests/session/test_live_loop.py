@@ -78,7 +78,8 @@ def test_camera_trouble_pauses_the_match_and_voids_nothing(reader, trouble):
 
     game = Game(reader, Match("classic", 2, target=1), seed=1, spoil=spoil)
     match = game.run()
-    assert [e.data["reason"] for e in game.events if e.kind == "paused"] == [trouble]
+    told = {"reason": "unplugged", "in_use": True} if trouble == "in use" else {"reason": trouble}
+    assert [event.data for event in game.events if event.kind == "paused"] == [told]
     assert match.finished
     assert {played.status for played in match.rounds} == {"scored"}
 
