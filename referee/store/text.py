@@ -47,7 +47,7 @@ def decode(data: bytes, name: object) -> str:
         if any(unicodedata.category(sign) == "Cc" for sign in signs - set("\n\t\f")):
             break
         # Any bytes pass for UTF-16, but as letters without even a space or a comma.
-        if any(map(str.isascii, signs)) or not any(map(str.isalpha, signs)):
+        if signs & set(" ,;\t\n") or text.isascii() or not any(map(str.isalpha, signs)):
             return text
     raise InputError(f"{name} is not a text file. Save it as plain text or CSV, in UTF-8.")
 
