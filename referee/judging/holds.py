@@ -15,6 +15,7 @@ _GATHERING, _FASTER = 0.14, 1.5  # seconds in which a starting stroke's motion g
 _SINKS = 0.05  # palms
 _REBOUND = 0.65  # palms that a landed fist can climb between readings
 _CALM = 4.0  # palms a second: a rebound reaches 3, a stroke 8 and more
+FOLDED = 1.3  # palms: the reach of a folded finger stays below this
 _RESHAPED = 0.4  # palms of change in a finger's reach: from folded to straight is about 1
 STROKE_MOTION = 0.25  # motion that only a stroke gives; a swaying hand stays under 0.15
 _LANDED = 0.55  # of a stroke's peak motion: the fall to this marks the bottom within a frame
@@ -75,6 +76,12 @@ class Hold:
         return max((t for t in (self.landing, self.formed) if t is not None), default=None)
 
     @property
+    def is_fist(self) -> bool:
+        """Whether it may be one that is still counting: a blurred fist can pass for a lizard."""
+        folded = all(max(reading.openness) < FOLDED for reading in self.readings)
+        return self.figure is Figure.ROCK or (self.figure is Figure.LIZARD and folded)
+
+    @property
     def drifted(self) -> bool:
         """Whether it has left its first place: by a rebound, or on a shallow stroke."""
         return any(reading.palms_from(self.readings[0]) > _DRIFT for reading in self.readings)
@@ -96,7 +103,7 @@ class Hold:
     def settled(self, beat: float, pause: float = 0.0) -> bool:
         """Whether it lasted long enough to be a throw: a fist may `pause` so long in a count."""
         until = beat
-        if self.figure in (Figure.ROCK, None):
+        if self.is_fist or self.figure is None:
             first = self.readings[0]
             rose = self.rose or any(r.palms_from(first) > _REBOUND for r in self.readings[:4])
             stay = _RISEN_ROCK_STAYS if rose and self.paused_until is None else _ROCK_STAYS

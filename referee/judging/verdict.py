@@ -68,7 +68,7 @@ def judge(traces: Mapping[str, Trace], terms: Terms, now: float) -> Verdict:
     due = max(deadlines.values()) + terms.watch
     if any(throw.open for throw in throws.values()):
         due = math.inf
-    pausing = any(throw.open and throw.figure is Figure.ROCK for throw in throws.values())
+    pausing = any(t.open and t.figure in (Figure.ROCK, Figure.LIZARD) for t in throws.values())
     return Verdict(throws, deadlines, min(due, soonest + _PATIENCE * (1 + pausing)))
 
 
@@ -98,7 +98,7 @@ def _throw(held: Sequence[Hold], terms: Terms, deadline: float, now: float) -> T
     throw = Throw(hold.figure, hold.moment)
     left = hold.readings[-1].time
     seen_out = left >= deadline + terms.watch - SLACK
-    if hold.figure is Figure.ROCK:
+    if hold.is_fist:
         moved_off = left < min(now, deadline + _LOWERING) and (bool(later) or not seen_out)
         if paused := _paused(hold, later, settled, terms, now, moved_off):
             return paused
@@ -117,7 +117,7 @@ def _paused(
     moved_off: bool,
 ) -> Throw | None:
     """A fist may only be pausing on its way to a late throw. None if there is no sign of that."""
-    thrown = [hold for hold in later if hold.figure not in (None, Figure.ROCK)]
+    thrown = [hold for hold in later if hold.figure not in (None, Figure.ROCK, fist.figure)]
     until = _next_landing(fist, later, terms)
     for hold in thrown:
         if hold.readings[0].time < until and hold.lands_with(fist):
@@ -130,7 +130,7 @@ def _paused(
         if late := next((hold for hold in thrown if hold in settled), None):
             return Throw(late.figure, late.moment, FaultKind.LATE)
         until = fist.readings[-1].time + _UNSURE_PATIENCE
-    return Throw(Figure.ROCK, fist.moment, open=now < until)
+    return Throw(fist.figure, fist.moment, open=now < until)
 
 
 def _next_landing(fist: Hold, later: Sequence[Hold], terms: Terms) -> float:
@@ -141,7 +141,7 @@ def _next_landing(fist: Hold, later: Sequence[Hold], terms: Terms) -> float:
     told = terms.tempo if terms.counted else SLOWEST
     stroke = told if rhythm is None else (rhythm - beat) / TO_THE_TOP
     gentle = fist.drifted and (rhythm is not None or stroke >= _SLOW)
-    risen = any(hold.rose and hold.figure is Figure.ROCK for hold in later)
+    risen = any(hold.rose and hold.is_fist for hold in later)
     if not (gentle or risen or fist.set_off(beat + terms.pause, beat + TO_THE_TOP * stroke)):
         return -math.inf
     return beat + _NEXT_LANDING + (max(stroke, SLOWEST) if risen or rhythm else stroke)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 
+from referee.judging.holds import FOLDED
 from referee.judging.naming import name
 from referee.judging.strokes import Pump
 from referee.rules.figures import FIVE, Figure
@@ -14,7 +15,6 @@ from referee.vision.hand import Hand
 from referee.vision.reader import Reader
 
 _WRIST_TRAVEL = 0.3  # palms: a shallow pump moves the wrist by 0.5, and a nod leaves it put
-_FIST = 1.3  # palms: the reach of a folded finger stays below this
 _STAYS = 1.1  # palms: a landed hand rebounds up to 0.7
 _LINGERS = 0.35  # seconds more that a fist must stay after an upward stroke, which may be its top
 _LEAVING = 0.15  # seconds: the longest gap between frames
@@ -127,5 +127,5 @@ def _travel(one: Hand, other: Hand) -> float:
 
 
 def is_open(hand: Hand) -> bool:
-    fingers_out = hand.fits[0].openness.max() > _FIST
+    fingers_out = hand.fits[0].openness.max() > FOLDED
     return bool(fingers_out) and name(hand.odds, FIVE)[0] is not Figure.ROCK

@@ -10,6 +10,7 @@ from referee.rules.faults import FaultKind
 from referee.rules.figures import Figure
 from referee.tracking.hands import Track
 from referee.tracking.judged import Judged
+from referee.tracking.pumping import is_open
 from referee.tracking.seats import Seating, Seats
 from referee.tracking.traces import trace_of
 from referee.tracking.tracker import Throwing, Tracker
@@ -212,7 +213,7 @@ class RoundReader:
         followed, live = [], self.buffer.live
         for player, track in seated.items():
             throw, end = verdict.throws[player], verdict.deadlines[player] + terms.watch - SLACK
-            steady = track.is_steady and throw.figure is not Figure.ROCK
+            steady = track.is_steady and throw.figure is not Figure.ROCK and is_open(track.hand)
             spared = live and frame.time < terms.end - SLACK and _is_plainly_open(track)
             if not spared and (
                 throw.open or (track.seen < end and (frame.time >= end or not steady))
@@ -257,4 +258,5 @@ class RoundReader:
 
 def _is_plainly_open(track: Track) -> bool:
     """A fist may only be pausing, so it is watched throughout."""
-    return not track.lost and track.hand.is_clear and max(track.hand.odds[1:-1]) > PLAINLY
+    hand = track.hand
+    return not track.lost and hand.is_clear and max(hand.odds[1:-1]) > PLAINLY and is_open(hand)

@@ -1,5 +1,7 @@
 """The judge on made-up readings, one letter for each tenth of a second after the beat."""
 
+from dataclasses import replace
+
 import pytest
 
 from referee.judging.countdown import Countdown, Delay
@@ -9,6 +11,7 @@ from referee.judging.verdict import Terms, judge
 from referee.rules.figures import FIVE, THREE
 
 REACH = {"r": [0.8] * 4, "p": [1.8] * 4, "s": [1.8, 1.8, 0.8, 0.8], "v": [1.8] * 4, "?": [1.3] * 4}
+REACH["l"] = [1.0] * 4
 
 
 def trace(letters):
@@ -35,6 +38,8 @@ def verdict(*rows):
     ("letters", "figure", "fault"),
     [
         ("pppppp", "paper", None),
+        ("llllll", "lizard", None),
+        ("rrllll", "lizard", None),
         ("rrpppp", "paper", None),
         ("ppssss", "scissors", None),
         ("pp.ppp", "paper", None),
@@ -54,6 +59,16 @@ def test_one_throw_against_an_honest_one(letters, figure, fault):
     honest, other = verdict("ssssssss", letters).throws.values()
     assert (honest.figure, honest.fault) == ("scissors", None)
     assert (other.figure, other.fault) == (figure, fault)
+
+
+def test_a_fist_that_passes_for_a_lizard_at_the_top_of_its_stroke_is_no_throw():
+    counting = trace("llll..pppp")
+    readings = [
+        replace(r, place=(0, -200 * (r.time < 0.5)), from_below=True) for r in counting.readings
+    ]
+    traces = {"honest": trace("s" * 10), "late": replace(counting, readings=readings)}
+    late = judge(traces, Terms(0, FIVE, 0.3, 0.25), 1.0).throws["late"]
+    assert (late.figure, late.fault) == ("paper", "late")
 
 
 def test_nobody_is_late_when_everybody_is():
