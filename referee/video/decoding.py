@@ -1,6 +1,7 @@
 """Decodes a file or a stream with PyAV."""
 
 import math
+import os
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from av import VideoFrame
 
 _USUAL_FPS = 30.0
+_THREADS = min(os.cpu_count() or 2, 4)  # each holds frames, about 25 MB at 1080p
 _FPS = 1, 480  # that a file can be believed: a browser's WebM claims 1000
 _FLIPS = {(True, False): 1, (False, True): 0, (True, True): -1}  # across, down: OpenCV's codes
 _SPLICE = 10.0  # seconds by which a broadcast's clock jumps where two parts were joined
@@ -48,7 +50,7 @@ class Decoder:
         self._stream, self._reformatter = stream, VideoReformatter()
         # Each thread holds a frame back, which a live picture cannot afford.
         stream.codec_context.thread_type = "SLICE" if timeout else "AUTO"
-        stream.codec_context.thread_count = 1 if timeout else 0
+        stream.codec_context.thread_count = 1 if timeout else _THREADS
         self.size = stream.codec_context.width, stream.codec_context.height
         self._tick, self._turn = float(stream.time_base or 0), [[1, 0], [0, 1]]
         stated = [stream.average_rate, stream.guessed_rate]
@@ -94,7 +96,8 @@ class Decoder:
         if abs(b) > abs(a):
             image, a, d = cv2.transpose(image), c, b
         flip = _FLIPS.get((a < 0, d < 0))
-        return image if flip is None else cv2.flip(image, flip)
+        # A copy, since the library's own aligned buffers would leave the heap full of gaps.
+        return image.copy() if flip is None else cv2.flip(image, flip)
 
     def last_time(self) -> float:
         """The end of the last picture or sound that is there, found without decoding any."""
