@@ -87,18 +87,20 @@ def _buffer(video: Video, beats: Sequence[float] | None, whole: bool = False) ->
     """
     last = -math.inf
 
+    def next_beat() -> float:
+        return max(buffer.pinned or 0, beats[0]) if beats else -math.inf
+
     def wanted(time: float) -> bool:
         nonlocal last
-        early = max(buffer.pinned or 0, beats[0]) - time if beats else 0
+        early = next_beat() - time
         every = _LANDING[0] > early > -_LANDING[1] if beats else video.pixels <= _SMALL
-        if not whole and (
-            early > _BEFORE or (not every and video.fps > _SMOOTH and time - last < _THINNED)
-        ):
+        if not every and video.fps > _SMOOTH and time - last < _THINNED:
             return False
         last = time
         return True
 
-    buffer: FrameBuffer = FrameBuffer(read_ahead(video.frames(wanted), _READ_AHEAD[bool(beats)]))
+    frames = video.frames() if whole else video.frames(wanted, lambda: next_beat() - _BEFORE)
+    buffer: FrameBuffer = FrameBuffer(read_ahead(frames, _READ_AHEAD[bool(beats)]))
     return buffer
 
 

@@ -1,21 +1,22 @@
 """Decodes a file or a stream with PyAV."""
 
 import math
-import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import cv2
 import numpy as np
 
+from referee import limits
 from referee.video.arrays import Image
 
 if TYPE_CHECKING:
-    from av import VideoFrame
+    from av import Packet, VideoFrame
 
 _USUAL_FPS = 30.0
-_THREADS = min(os.cpu_count() or 2, 4)  # each holds frames, about 25 MB at 1080p
+_UNSURE_TIMES = "avi", "mpegts"  # formats whose times depend on the frames before
+_WHOLE_PICTURE = 1  # FFmpeg's type for a frame that needs no other
 _FPS = 1, 480  # that a file can be believed: a browser's WebM claims 1000
 _FLIPS = {(True, False): 1, (False, True): 0, (True, True): -1}  # across, down: OpenCV's codes
 _SPLICE = 10.0  # seconds by which a broadcast's clock jumps where two parts were joined
@@ -26,6 +27,10 @@ _STREAM = {"rtsp_flags": "prefer_tcp", "analyzeduration": "1000000"}  # microsec
 
 class Undecodable(Exception):
     """It will not open, or holds no video. Its words are the library's, without the address."""
+
+
+def from_the_start() -> float:
+    return -math.inf
 
 
 class Decoder:
@@ -50,7 +55,7 @@ class Decoder:
         self._stream, self._reformatter = stream, VideoReformatter()
         # Each thread holds a frame back, which a live picture cannot afford.
         stream.codec_context.thread_type = "SLICE" if timeout else "AUTO"
-        stream.codec_context.thread_count = 1 if timeout else _THREADS
+        stream.codec_context.thread_count = 1 if timeout else limits.threads()
         self.size = stream.codec_context.width, stream.codec_context.height
         self._tick, self._turn = float(stream.time_base or 0), [[1, 0], [0, 1]]
         stated = [stream.average_rate, stream.guessed_rate]
@@ -73,10 +78,15 @@ class Decoder:
             return 3600 * hours + 60 * minutes + seconds - (stream.start_time or 0) / 1000
         return whole / 1e6 if whole else None
 
-    def frames(self) -> Iterator[tuple[float, "VideoFrame"]]:
-        """With the source's own times, made to rise. What is damaged is left out."""
+    def frames(
+        self, needed_from: Callable[[], float] = from_the_start
+    ) -> Iterator[tuple[float, "VideoFrame"]]:
+        """With the source's own times, made to rise. What is damaged is left out.
+
+        So may be any frame before `needed_from`, which can move on while they are being read.
+        """
         now, shift, kind = -math.inf, 0.0, self._file.format.name
-        for frame in self._decoded():
+        for frame in self._decoded(needed_from):
             if now == -math.inf and (matrix := frame.side_data.get("DISPLAYMATRIX")):
                 self._turn = np.frombuffer(bytes(matrix), np.int32).reshape(3, 3)[:2, :2].tolist()
             following = now + 1 / self.fps if now > -math.inf else 0.0
@@ -115,12 +125,32 @@ class Decoder:
     def close(self) -> None:
         self._file.close()
 
-    def _decoded(self) -> Iterator["VideoFrame"]:
+    def _decoded(self, needed_from: Callable[[], float]) -> Iterator["VideoFrame"]:
+        """Early packets are put off, and dropped if a keyframe comes before they are needed."""
         import av
 
+        codec, timed = self._stream.codec_context, self._file.format.name not in _UNSURE_TIMES
+        put_off: list[Packet[Any]] = []
+        keyframes = 0  # seen so far to be whole pictures: some encoders spread theirs over many
         with suppress(av.FFmpegError, OSError):  # a broken end is an end
             for packet in self._file.demux(self._stream):
-                with suppress(av.FFmpegError):
-                    yield from self._stream.decode(packet) if packet.size else ()
+                if not packet.size:
+                    continue
+                early = timed and packet.pts is not None and packet.pts * self._tick < needed_from()
+                if early and keyframes > 1 and not packet.is_keyframe:
+                    put_off.append(packet)
+                    continue
+                if early and put_off:
+                    put_off.clear()
+                    codec.flush_buffers()
+                for each in (*put_off, packet):
+                    # Only H.264 says reliably which frames no other is built on.
+                    spare = codec.name == "h264" and (early or each is not packet)
+                    codec.skip_frame = "NONREF" if spare else "DEFAULT"
+                    with suppress(av.FFmpegError):
+                        for frame in self._stream.decode(each):
+                            keyframes += frame.key_frame and frame.pict_type == _WHOLE_PICTURE
+                            yield frame
+                put_off.clear()
         with suppress(av.FFmpegError):
             yield from self._stream.decode()

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from referee import limits
 from referee.errors import InputError
-from referee.video.decoding import Decoder, Undecodable
+from referee.video.decoding import Decoder, Undecodable, from_the_start
 from referee.video.frames import Frame
 
 _SHORTFALL = 0.5  # seconds missing from the stated length before a file counts as cut short
@@ -31,18 +31,28 @@ class Video:
         self.pixels, self.fps = width * height, self._decoder.fps
         if self.pixels > limits.VIDEO_PIXELS:
             raise InputError(f"{path} is too large at {width}x{height}: the limit is 8K.")
-        frames = self._decoder.frames()
+        self.start = 0.0  # by the file's own clock, which its sound goes by too
+        self._needed_from = from_the_start
+        frames = self._decoder.frames(lambda: self.start + self._needed_from())
         first = next(frames, None)
         if first is None:
             raise self._damaged()
         self._frames, self.duration = itertools.chain([first], frames), self._decoder.duration
-        self.start = first[0]  # by the file's own clock, which its sound goes by too
+        self.start = first[0]
 
-    def frames(self, wanted: Callable[[float], bool] = lambda _: True) -> Iterator[Frame]:
-        """The frames, once. Those whose time is not `wanted` are skipped, which is quicker."""
+    def frames(
+        self,
+        wanted: Callable[[float], bool] = lambda _: True,
+        needed_from: Callable[[], float] = from_the_start,
+    ) -> Iterator[Frame]:
+        """The frames, once. Those whose time is not `wanted` are skipped, which is quicker.
+
+        Quicker still are those before `needed_from`, which is asked again and again.
+        """
+        self._needed_from = needed_from
         with closing(self._decoder):
             for stamp, frame in self._frames:
-                if wanted(now := stamp - self.start):
+                if (now := stamp - self.start) >= needed_from() and wanted(now):
                     yield Frame.of(now, self._decoder.picture(frame))
 
     def is_cut_short(self) -> bool:

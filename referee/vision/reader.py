@@ -1,12 +1,12 @@
 """Runs the networks on a few threads: finds hands and faces, and weighs the hands' figures."""
 
-import os
 import queue
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import TypeVar
 
+from referee import limits
 from referee.video.arrays import Image
 from referee.video.geometry import Crop
 from referee.vision import bodies, finder, photos
@@ -20,7 +20,6 @@ from referee.vision.networks import Networks, prepare
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
-_MOST_THREADS = 4  # each holds its own networks, about 50 MB
 _TIGHTER = 0.85, -0.1, True  # leaves out some of a confusing background
 _MURKY = 60  # mean level of a crop, below which a doubtful fit is tried with its levels stretched
 
@@ -29,7 +28,7 @@ class Reader:
     """Close it, or use it in a `with` block."""
 
     def __init__(self, threads: int | None = None) -> None:
-        self.threads = threads or min(_cores(), _MOST_THREADS)
+        self.threads = threads or limits.threads()
         load_classifier()  # a damaged one is reported at once
         self._idle: queue.SimpleQueue[Networks] = queue.SimpleQueue()
         self._pool = ThreadPoolExecutor(self.threads, "reader")
@@ -112,9 +111,3 @@ def _in_the_murk(
         return seen
     again = finder.fit(networks, picture, Crop.framing(seen.points) if seen else crop, level=True)
     return again if again and again.presence > (seen.presence if seen else STEADY) else seen
-
-
-def _cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 2

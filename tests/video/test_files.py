@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from referee import InputError
+from referee.video.decoding import Decoder
 from referee.video.files import Video
 from referee.video.writing import VideoWriter
 from tests.scenes import figures, watched
@@ -185,3 +186,36 @@ def test_what_is_written_is_for_browsers_and_can_be_played_without_its_end(duel_
         codec = file.streams.video[0].codec_context
         assert (codec.name, codec.pix_fmt) == ("h264", "yuv420p")
     assert max(frame.time for frame in Video(killed).frames()) > 2.5
+
+
+@needs_ffmpeg
+@pytest.mark.parametrize(
+    ("name", "options", "skips"),
+    [
+        ("plain.mp4", "-g 15", True),
+        ("open.mkv", "-x264-params open-gop=1:keyint=15", True),
+        ("one keyframe.mp4", "-g 999", False),
+        ("refreshed.mp4", "-x264-params intra-refresh=1:keyint=15", False),
+        ("hevc.mov", "-c:v libx265 -x265-params keyint=15:log-level=0", True),
+        ("mpeg4.mp4", "-c:v mpeg4 -bf 2", True),
+        ("vp9.webm", "-c:v libvpx-vp9 -g 15 -deadline realtime", True),
+        ("reordered.avi", "-c:v libx264 -bf 3 -g 15", False),
+        ("broadcast.ts", "-g 15", False),
+    ],
+)
+def test_jumping_ahead_gives_the_very_same_frames(duel_video, tmp_path, name, options, skips):
+    path = convert(duel_video, tmp_path / name, "-s", "160x90", *options.split())
+    stretches = [(1.9, 2.3), (2.45, 2.8), (4.1, 4.6), (6.52, 9)]
+    whole = {
+        f.time: f.image for f in Video(path).frames() if any(a <= f.time < b for a, b in stretches)
+    }
+    got = {}
+
+    def needed_from():
+        return next(start for start, end in stretches if max(got, default=0) < end)
+
+    for frame in Video(path).frames(needed_from=needed_from):
+        got[frame.time] = frame.image
+    assert all(np.array_equal(image, got.get(time)) for time, image in whole.items())
+    decoded = sum(1 for _ in Decoder(str(path)).frames(lambda: 6))
+    assert (decoded < 90) == skips
