@@ -1,5 +1,6 @@
 """Reads small text files, however an editor or a spreadsheet saved them, and writes safely."""
 
+import math
 import os
 import re
 import sys
@@ -11,8 +12,8 @@ from charset_normalizer import from_bytes
 
 from referee.errors import InputError, RefereeError
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
-_MOST_MESS = 1.0  # the library's own 0.2 takes a sheet of emoji or dashes for noise
+# UTF-16 and UTF-32 count only with a byte-order mark: without, almost any bytes pass for them.
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 
 
 def read_bytes(path: Path | str, most: int) -> bytes:
@@ -38,18 +39,24 @@ def read_bytes(path: Path | str, most: int) -> bytes:
 
 
 def decode(data: bytes, name: object) -> str:
-    """Text with plain newlines, from UTF-8, UTF-16 or Windows-1252."""
-    for found in from_bytes(
-        data, cp_isolation=_ENCODINGS, threshold=_MOST_MESS, preemptive_behaviour=False
-    ):
-        text = re.sub("\r\n?", "\n", str(found)).replace("\ufeff", "").rstrip("\x1a")
-        signs = set(text)
-        if any(unicodedata.category(sign) == "Cc" for sign in signs - set("\n\t\f")):
-            break
-        # Any bytes pass for UTF-16, but as letters without even a space or a comma.
-        if signs & set(" ,;\t\n") or text.isascii() or not any(map(str.isalpha, signs)):
-            return text
-    raise InputError(f"{name} is not a text file. Save it as plain text or CSV, in UTF-8.")
+    """Text with plain newlines, from UTF-8, UTF-16, UTF-32 or Windows-1252."""
+    # With a sample of one byte and no limit on its "mess", what decodes decides, and UTF-8 wins.
+    # Judged by their looks, a few emoji or accents in UTF-8 are taken for Windows-1252.
+    found = from_bytes(
+        data,
+        steps=1,
+        chunk_size=1,
+        threshold=math.inf,
+        cp_isolation=_ENCODINGS,
+        preemptive_behaviour=False,
+    ).best()
+    text = re.sub("\r\n?", "\n", str(found)).replace("\ufeff", "").rstrip("\x1a")
+    if found is None or any(unicodedata.category(c) == "Cc" for c in set(text) - set("\n\t\f")):
+        raise InputError(
+            f"{name} is not a text file, or is UTF-16 with no byte-order mark. "
+            "Save it as plain text or CSV, in UTF-8."
+        )
+    return text
 
 
 def read_text(path: Path | str, most: int) -> str:

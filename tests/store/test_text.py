@@ -1,4 +1,5 @@
 import errno
+import random
 from pathlib import Path
 
 import pytest
@@ -7,10 +8,28 @@ from referee.errors import InputError, RefereeError
 from referee.store.text import decode, write_whole
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
-@pytest.mark.parametrize("text", ["", "Иван,李明\nr,p\n", "Zoë\tJosé\n✊🏽\t✌️\n"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
+@pytest.mark.parametrize(
+    "text", ["", "Иван,李明\nr,p\n", "Zoë\tJosé\n✊🏽\t✌️\n", "✊,✊\n", "✊✋", "Ömer,Иван\nr,p"]
+)
 def test_text_comes_back_with_plain_newlines(text, encoding):
     assert decode(text.replace("\n", "\r\n").encode(encoding), "file") == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
+def test_wide_text_needs_its_byte_order_mark(encoding):
+    assert decode("\ufeffZoë,Al\nr,p".encode(encoding), "file") == "Zoë,Al\nr,p"
+    with pytest.raises(InputError, match=r"no byte-order mark.* in UTF-8"):
+        decode("Zoë,Al\nr,p".encode(encoding), "file")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_a_few_bytes_are_enough(encoding):
+    rng = random.Random(1)
+    names = ["Bo", "Éé", "Ægir", "Müller", "René", "Ñ", "O’Neil", "#", "|", '"Þór"', "–"]
+    for _ in range(200):
+        text = rng.choice(",;\t ").join(rng.sample(names, 2)) + rng.choice(["\nr,p", "\nr,sc"])
+        assert decode(text.encode(encoding), "file") == text
 
 
 @pytest.mark.parametrize(
