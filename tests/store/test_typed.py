@@ -136,6 +136,52 @@ def test_names_that_are_figures_are_doubted_until_they_are_underlined_or_given(n
     assert read(f"{names}/---{rounds}") == read(names + rounds, *names.split(",")) == expected
 
 
+@pytest.mark.parametrize("names", ["stone,kirk", "mum,stone,dad", "李明,l", "Sam,R,Al", "🦊,R"])
+@pytest.mark.parametrize("number", ["", "1,"])
+def test_a_word_like_no_throw_makes_names_of_initials_and_stone(names, number):
+    names = tuple(names.split(","))
+    throws = ["Spock", "R", "P"][: len(names)]
+    text = f"{','.join(names)}/{number}{','.join(throws)}"
+    expected = (names, [["spock", "rock", "paper"][: len(names)]])
+    assert read(text)[:2] == expected
+    assert read(text, *names) == read(text.replace("/", "/---/")) == (*expected, "")
+
+
+@pytest.mark.parametrize("above", ["", "Friday/", "Date:,2024-01-02/"])
+@pytest.mark.parametrize("names", ["papi,sis", "ro,p", "a,r", "r,the rock", "stone,r", "l,stone"])
+def test_names_that_pass_for_a_round_get_advice_that_works(above, names):
+    rounds, expected = "/r,p/sp,r", (tuple(names.split(",")), PLAYED)
+    try:
+        told = read(above + names + rounds)[2]
+    except InputError as error:
+        told = str(error)
+    assert f"line {above.count('/') + 1}" in told
+    assert "If it is the header" in told
+    assert read(f"{above}{names}/---{rounds}")[:2] == expected
+    assert read(above + names + rounds, *expected[0])[:2] == expected
+
+
+def test_stone_beside_a_word_like_no_throw_is_never_names_in_silence():
+    assert "Read line 1 ('stone,xyz') as names" in read("stone,xyz/r,p")[2]
+    with pytest.raises(InputError, match="line 2: 'xyz'"):
+        read("Sam,Julie/stone,xyz/r,p")
+
+
+def test_a_title_with_a_figure_may_stand_over_names_near_one():
+    assert read("Paper cup/Papi,R/r,p/sp,r")[:2] == (("Papi", "R"), PLAYED)
+
+
+def test_a_header_over_one_round_that_starts_with_spock_is_no_table_of_two_players():
+    assert read("me,rocky,tony,p/Spock,Rock,Rock,Rock")[0] == ("me", "rocky", "tony", "p")
+    assert read("Kirk,R,P/Spock,P,R", "Kirk", "Spock")[0] == ("Kirk", "Spock")
+    with pytest.raises(InputError, match="line 1, column 3: 'xyz'"):
+        read("Kirk,r,xyz/Spock,p,r")
+
+
+def test_a_player_may_have_the_initial_that_starts_a_round():
+    assert read("🦊,R/r,p", "🦊", "R")[:2] == (("🦊", "R"), PLAYED[:1])
+
+
 def test_spock_may_win_and_stand_at_the_side():
     expected = (("Kirk", "Spock"), PLAYED)
     assert read("Kirk,Spock,Winner/r,p,Spock/sp,r,Kirk")[:2] == expected

@@ -14,6 +14,7 @@ from referee.store.sheets.spelling import (
     has_letters,
     is_label,
     is_like_name,
+    is_synonym,
     kind_of,
     plain,
 )
@@ -21,6 +22,7 @@ from referee.store.sheets.table import FEWEST_PLAYERS, Row
 
 _SUSPECT = ATTEMPTS | {Kind.MENTION}
 _SPELLED = frozenset({Kind.WORD, Kind.NAMESAKE, Kind.TYPO})
+_UNLIKE = frozenset({Kind.TEXT, Kind.MENTION, Kind.FAINT})  # as likely a name as a throw
 _SHORT_LETTERS = 2  # as in sc
 _GAME_NAME = re.compile(r"rock\W+paper\W+(and )?scissors")
 
@@ -38,7 +40,7 @@ def first_round(rows: Sequence[Row], known: Set[str]) -> int | None:
             sure = row.of(_SPELLED | THROWS) or len(row.of(ATTEMPTS)) >= FEWEST_PLAYERS
             return n if sure else None
         model = rows[following]
-        headed = above and not above.stray and _has_names(above)
+        headed = above and not above.stray and has_names(above)
         if row.is_comment or _is_named(row, model, known):
             continue
         if not headed and _has_labels(row, model):
@@ -80,6 +82,8 @@ def stands_out(row: Row, model: Row) -> bool:
         return False
     if row.underlined and not model.underlined:
         return True
+    if any(map(is_synonym, own)) and not any(map(is_synonym, others)):
+        return True
     unlike = not any(is_like_name(cell) for cell in others if kind_of(cell) is not Kind.NAMESAKE)
     initials = not row.of(_SPELLED) and not model.of({Kind.SHORT})
     return all(map(is_like_name, own)) and (unlike or initials)
@@ -90,7 +94,7 @@ def _follows_header(row: Row, above: Row, model: Row, known: Set[str]) -> bool:
     if len(known & {*map(name_key, above.cells)}) >= FEWEST_PLAYERS and not above.stray:
         return not row.stray and len(row.filled) >= FEWEST_PLAYERS
     if (
-        not _has_names(above)
+        not has_names(above)
         or above.stray
         or above.of({Kind.MENTION})
         or len(above.filled) < len(model.of(ATTEMPTS))
@@ -106,7 +110,7 @@ def _follows_header(row: Row, above: Row, model: Row, known: Set[str]) -> bool:
     return fits and not all(map(is_like_name, words))
 
 
-def _has_names(row: Row) -> bool:
+def has_names(row: Row) -> bool:
     names = [cell for cell in row.filled if not is_label(cell)]
     plausible = all(is_like_name(name) and not name.endswith(":") for name in names)
     return len(names) >= FEWEST_PLAYERS and plausible and not row.of({Kind.WORD})
@@ -116,12 +120,12 @@ def _is_title(row: Row, below: Row, model: Row) -> bool:
     """A title may well say "Rock Paper Scissors"."""
     apart = row.stray or len(row.filled) == 1
     all_throws = len(row.of(ATTEMPTS)) == len(row.filled)
-    plays = below is model and not below.of({Kind.TEXT})
+    plays = below is model and not below.of(_UNLIKE) and not below.underlined
     if names_game(row):
         as_wide = len(row.of(THROWS)) == len(model.of(ATTEMPTS))
         if apart:
             return not (plays and all_throws and as_wide)
-        return _has_names(below) and below is not model
+        return has_names(below) and below is not model
     heads_table = not below.stray and len(below.filled) >= FEWEST_PLAYERS
     return apart and (not plays if not all_throws else heads_table and below is not model)
 
@@ -135,7 +139,7 @@ def _is_round(row: Row, model: Row) -> bool:
     if row.of({Kind.WORD}):
         return True
     if len(attempts) >= wanted:
-        initialled = row.of({Kind.SHORT}) and "stone" in map(plain, attempts)
+        initialled = row.of({Kind.SHORT}) and any(map(is_synonym, attempts))
         return not (all(map(is_like_name, attempts)) and (initialled or row.of({Kind.FAINT})))
     cells = row.filled[1:] if kind_of(row.filled[0]) is Kind.NUMBER else row.filled
     words = [cell for cell in cells if not cell[0].isdigit() and kind_of(cell) is not Kind.DASH]
@@ -144,26 +148,33 @@ def _is_round(row: Row, model: Row) -> bool:
     if words and all(kind_of(word) in _SUSPECT and not is_like_name(word) for word in words):
         return True
     # What is left is part throws and part text, and names are written with a capital.
-    terse = model.of({Kind.SHORT}) and all(len(word) <= _SHORT_LETTERS for word in words)
-    telling = row.of(_SPELLED | {Kind.SHORT} if terse else _SPELLED)
+    short = all(len(word) <= _SHORT_LETTERS and plain(word).isascii() for word in words)
+    telling = row.of(_SPELLED | {Kind.SHORT} if short and model.of({Kind.SHORT}) else _SPELLED)
+    named = all(is_like_name(cell) or is_synonym(cell) for cell in telling)
     mostly = 2 * len(attempts) >= len(words)
-    return mostly and not row.stray and not all(map(is_like_name, telling))
+    return mostly and not row.stray and not named
 
 
 def header_of(top: Sequence[Row], first: Row) -> Row | None:
     """Which of the rows above the first round names its columns."""
     players = len(first.of(ATTEMPTS | {Kind.DASH}))
-    headed = any(_has_names(row) and not row.stray for row in top)
+    headed = any(has_names(row) and not row.stray for row in top)
     for row in reversed(top):
         fits = len(row.cells) >= FEWEST_PLAYERS and (not row.stray or len(row.cells) == players)
         if row.stray and headed:
-            fits = fits and _has_names(row)
+            fits = fits and has_names(row)
         remark = row.is_comment and (row.cells[0] != "#" or first.kinds[0] is not Kind.NUMBER)
-        if fits and row is top[-1] and not remark and not names_game(row):
+        if fits and row is top[-1] and not (remark or names_game(row) or _is_caption(row)):
             return row
-        if fits and not row.stray and _has_names(row) and len(row.filled) >= players:
+        if fits and not row.stray and has_names(row) and len(row.filled) >= players:
             return row
     return None
+
+
+def _is_caption(row: Row) -> bool:
+    """Whether it is one label with its value, such as Date:,2024-01-02."""
+    label, *values = row.filled
+    return is_label(label) and label.endswith(":") and len(values) == 1
 
 
 def is_doubtful(header: Row, top: Sequence[Row], known: Set[str]) -> bool:
@@ -171,7 +182,7 @@ def is_doubtful(header: Row, top: Sequence[Row], known: Set[str]) -> bool:
     names = [cell for cell in header.filled if not is_label(cell)]
     if {*map(name_key, names)} <= known or (header.underlined and not header.of({Kind.TYPO})):
         return False
-    if any(_has_names(row) and row.mark != " " for row in top if row.number < header.number):
+    if any(has_names(row) and row.mark != " " for row in top if row.number < header.number):
         return True
     if header.stray and not all(map(is_like_name, names)):
         return True

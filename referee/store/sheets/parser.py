@@ -11,6 +11,7 @@ from referee.rules.catalogue import name_key
 from referee.store.sheets.columns import Column, aligned, columns_of, players_among
 from referee.store.sheets.header import (
     first_round,
+    has_names,
     header_of,
     is_doubtful,
     is_plain_title,
@@ -95,18 +96,20 @@ def _upright(rows: Sequence[Row], known: Set[str]) -> _Layout:
     top, first, doubt, advice = rows[:start], rows[start], "", ""
     header = header_of(top, first)
     model = next((row for row in rows[start + 1 :] if row.of(ATTEMPTS)), None)
+    headed = header and has_names(header) and not header.stray
     if header and is_doubtful(header, top, known):
         doubt = (
             f"Read line {header.number} ({quoted(*header.filled)}) as names. If they are, "
             "put a line of --- under them. If they are throws, mend their spelling."
         )
-    elif model and not header:
+    elif model and not headed:
         if not first.of({Kind.WORD}) and stands_out(first, model):
             doubt = f"Read line {first.number} ({quoted(*first.filled)}) as a round. {_AS_HEADER}"
-        elif names_game(first) and (first.stray or is_like_name(first.cells[0])):
+        elif not header and names_game(first) and (first.stray or is_like_name(first.cells[0])):
             doubt = f"Read line {first.number} as a round. If it is a title, put names under it."
-        if any(map(is_like_name, first.cells)) or first.of({Kind.TEXT}):
-            advice = _AS_HEADER
+    if model and not headed:
+        spelled = first.of({Kind.WORD}) and not first.of({Kind.TEXT})
+        advice = "" if spelled and not any(map(is_like_name, first.cells)) else _AS_HEADER
     skipped = [
         row
         for row in top

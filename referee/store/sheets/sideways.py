@@ -36,11 +36,26 @@ def side_rows(rows: Sequence[Row], known: Set[str], seats: int | None) -> list[R
     named, start = keys <= known, table.index(throwing[0])
     if not texts or not all(_is_player_row(row, named) for row in throwing):
         return []
+    if _heads_rounds(throwing, known, named):
+        return []
     if not named:
         occasions = all(_OCCASION.fullmatch(plain(name)) for name in names)
         if occasions or (start and not numbers_rounds(table[start - 1])):
             return []
     return table[start:]
+
+
+def _heads_rounds(rows: Sequence[Row], known: Set[str], named: bool) -> bool:
+    """Whether it reads as well upright, as Sam,R,Al over Spock,Rock,Rock does."""
+    top, *below = rows
+    if top.of({Kind.WORD}) or any(len(row.of(THROWS)) < len(row.filled) for row in below):
+        return False
+    keys = {*map(name_key, top.filled)}
+    if named:
+        return keys == known
+    wordy = 2 * len(top.of(ATTEMPTS)) < len(top.filled[1:])
+    marked = top.underlined or wordy or all(map(is_like_name, top.filled))
+    return marked and len(keys) == len(top.filled)
 
 
 def _is_extra(row: Row, known: Set[str]) -> bool:

@@ -109,6 +109,11 @@ def is_like_name(cell: str) -> bool:
     return cell[:1].isalpha() and not cell[0].islower()
 
 
+def is_synonym(cell: str) -> bool:
+    """Whether it is a surname first, and only then another word for a figure."""
+    return plain(cell) == "stone"
+
+
 def is_verdict(heading: str) -> bool:
     """Whether it heads a column that says who or what won."""
     return bool(_VERDICT.fullmatch(_bare(heading)))
