@@ -52,9 +52,9 @@ def draw_match(
     people = _people(view, [Marker(h, view.agreed.get(p, 0), p) for p, h in hands.items()])
     if view.phase in _OVER:
         cheered = seconds if view.phase is Phase.WON and not view.notice else now + _FRESH
-        draw_people(
-            canvas, picture, image, people, now, lambda: draw_confetti(canvas, picture, cheered)
-        )
+        if not canvas.keyed:  # behind the picture, since cheering hands are too quick to avoid
+            draw_confetti(canvas, Rect(0, 0, canvas.rect.width, bottom), cheered)
+        draw_people(canvas, picture, image, people, now)
         draw_podium(canvas, view, board, cheered)
     else:
         draw_people(canvas, picture, image, people, now)

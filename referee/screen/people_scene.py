@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from pygame import Rect
@@ -37,14 +37,8 @@ def face_box(head: Box) -> Box:
 
 
 def draw_people(
-    canvas: Canvas,
-    rect: Rect,
-    image: Image | None,
-    people: People,
-    now: float,
-    behind: Callable[[], None] = lambda: None,
+    canvas: Canvas, rect: Rect, image: Image | None, people: People, now: float
 ) -> None:
-    """What `behind` draws passes behind the faces and the hands."""
     if image is None or min(rect.size) < 2:
         return
     places, hands = people.places, [marker.hand.box for marker in people.markers]
@@ -64,7 +58,6 @@ def draw_people(
     faces = [canvas.place_box(face_box(f)) for f in (*places.faces, *places.heads.values())]
     kept_clear = [*faces, *map(canvas.place_box, hands)]
     with canvas.within(rect):
-        behind()
         for name, seat in places.seats.items() if places.layout == "grid" else ():
             colour = theme.player_colour(people.colours[name]) if name in people.colours else None
             canvas.outline(canvas.place_box(seat), colour or theme.DIM, 0.3, 1)

@@ -316,12 +316,12 @@ class MatchSession:
     def _watch_hands(self, consent: Consent, frame: Frame, asked: bool) -> None:
         glance = Glance() if frame.trouble else self.rounds.glance(frame, consent.players)
         consent.update(glance.hands, self._clock.now, asked)
-        notice = _("Hands down, then up again") if asked and consent.kept_up else ""
-        self._sight = replace(self._sight, glance=glance, notice=notice)
+        self._sight = replace(self._sight, glance=glance)
 
     def _hear_answer(self, state: Asking, frame: Frame) -> None:
         consent, keep = state.consent, self.policy.keep
         self._watch_hands(consent, frame, asked=True)
+        self._sight = replace(self._sight, notice=_("Hands down, then up again") * consent.kept_up)
         if consent.given or self._is(state.until):
             self._may_ask = False
             kept = consent.given and keep is not None and keep(self.log, consent.players)

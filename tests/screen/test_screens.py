@@ -123,6 +123,14 @@ def test_nothing_lies_on_a_face_or_a_hand(game, count, size):
         assert all(drawn.canvas.rect.contains(rect) for _, rect in drawn.texts)
 
 
+def test_confetti_keeps_off_the_picture_where_hands_may_be_anywhere():
+    view = view_of(after("classic", 2, "paper rock", target=1), Phase.WON)
+    early, late = (Drawn(replace(view, hands={}, places=Places()), time=t) for t in (2, 2.5))
+    assert not np.array_equal(early.pixels, late.pixels)
+    area = late.canvas.area.inflate(-20, -20)
+    assert (late.pixels[area.top : area.bottom, area.left : area.right] == ROOM).all()
+
+
 @pytest.mark.parametrize("size", SIZES[:2] + SIZES[3:4])
 @pytest.mark.parametrize(
     "state", [KioskState.ATTRACT, KioskState.JOIN, KioskState.LESSON, KioskState.GAME]

@@ -1,5 +1,6 @@
 """The kiosk's way of asking: show a screen, watch the hands, and give up in time."""
 
+import math
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -29,6 +30,7 @@ _UNANIMOUS = 0.5  # of a hold: when all of several guests make one sign, it is n
 
 # All in seconds.
 _BUSY_TICK, _IDLE_TICK = 0.12, 0.45  # between looks, with and without a hand in view
+_ALERT = 3.0  # after someone has walked up, in which a hand is likely to rise
 _CHOOSING = 40.0
 _KEPT_UP = 2.0  # after which an open hand that stays up takes the first choice, where one is usual
 _LESSON, _LESSON_HOLD, _SKIP_HOLD = 4.0, 0.35, 0.35
@@ -71,6 +73,7 @@ class Menus:
         """
         frame, holdings = self._next_frame(0.0), dict[str, Holding]()
         self._open_screen()
+        crowd, alert = 0, -math.inf
         while True:
             hands = {
                 key: self._still_pointing(frame, holdings.get(key), hand) or hand
@@ -79,7 +82,10 @@ class Menus:
             holdings = self._holdings.update(hands, self._clock.now)
             self.elapsed = self._clock.now - self._opened
             yield holdings
-            frame = self._next_frame(_IDLE_TICK if anyone and not holdings else _BUSY_TICK)
+            here = sum(person.has_face and not person.hidden for person in self.people)
+            crowd, alert = here, self.elapsed + _ALERT if here > crowd else alert
+            idle = anyone and not holdings and self.elapsed > alert
+            frame = self._next_frame(_IDLE_TICK if idle else _BUSY_TICK)
 
     def show(self, view: KioskView, people: Mapping[str, Person] | None = None) -> None:
         """With everyone's place. `people` are the guests, before they have been seated."""
