@@ -2,6 +2,7 @@
 
 import json
 from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
 from contextlib import closing
 from datetime import datetime
 from pathlib import Path
@@ -49,10 +50,9 @@ def run(args: Namespace) -> int:
     if (args.rename or args.forget is not None) and start:
         raise InputError("A name is changed in the whole history. Leave out --since.")
     with closing(History(data_folder(args.data_dir), warn)) as history:
-        for text in args.rename:
-            done = _rename(history, text)
+        for old, new in _rename(history, args.rename) if args.rename else ():
             if not (args.json or target == "-"):
-                print(done)
+                print(f"{old} is now {new}.")
         if args.forget is not None:
             _forget(history, args.forget)
         if args.forget is not None or (args.rename and not (args.json or target)):
@@ -95,14 +95,21 @@ def _nobody(name: str) -> InputError:
     return InputError(f"Nobody is called {name}. `referee history` lists the names.")
 
 
-def _rename(history: History, text: str) -> str:
-    known = (name for saved in history.matches() for name in saved.record["players"])
-    old, new = options.renaming(text, known)
-    played = names.rename(history, old, new)
-    pictured = rename_in_souvenirs(history.folder, old, new)
-    if not (rename_profile(history.folder, old, new) or played or pictured):
-        raise _nobody(old)
-    return f"{old} is now {new}."
+def _rename(history: History, texts: Sequence[str]) -> list[tuple[str, str]]:
+    """If one is refused, none is made."""
+    known = {name for saved in history.matches() for name in saved.record["players"]}
+    folder, changes = history.folder, [options.renaming(text, known) for text in texts]
+
+    def check_elsewhere(name: str) -> None:
+        pictured = any(souvenir.has(name) for souvenir in souvenirs_in(folder))
+        if not (pictured or profile_path(folder, name).exists()):
+            raise _nobody(name)
+
+    names.rename(history, changes, check_elsewhere)
+    for old, new in changes:
+        rename_in_souvenirs(folder, old, new)
+        rename_profile(folder, old, new)
+    return changes
 
 
 def _forget(history: History, name: str) -> None:

@@ -11,6 +11,7 @@ from referee import limits
 from referee.errors import InputError
 from referee.judging.strictness import STRICTNESS
 from referee.rules.catalogue import checked_names, find_game, games, name_key
+from referee.rules.computer import COMPUTER
 from referee.rules.record import Match
 from referee.store.folders import data_folder, is_own_file
 from referee.store.settings import PRESETS, Settings, load_settings, with_paths_from
@@ -127,7 +128,10 @@ def renaming(text: str, known: Iterable[str]) -> tuple[str, str]:
     splits, keys = [pair for pair in splits if all(pair)], set(map(name_key, known))
     if not splits:
         raise InputError(f"--rename must be OLD=NEW, such as Jlie=Julie, not {text[:30]!r}.")
-    return next((pair for pair in splits if name_key(pair[0]) in keys), splits[0])
+    old, new = next((pair for pair in splits if name_key(pair[0]) in keys), splits[0])
+    if name_key(new) == name_key(COMPUTER) != name_key(old):
+        raise InputError(f"{COMPUTER} is the computer player's name. Choose another for {old}.")
+    return old, new
 
 
 def check_outputs(
@@ -145,8 +149,12 @@ def check_outputs(
     read = [_STANDARD_INPUT if str(path) == "-" else path for path in read]
     read += [timing_path(path) for path in read if path.name]
     for n, path in enumerate(paths):
-        if path.is_dir():
-            raise InputError(f"{path} is a folder. Name a file.")
+        try:
+            if path.is_dir():
+                raise InputError(f"{path} is a folder. Name a file.")
+        except OSError as error:
+            cause = f"{str(path)[:60]} cannot be written: {error.strerror}"
+            raise InputError(f"{cause}. Choose another name.") from None
         if not path.resolve().parent.is_dir():
             raise InputError(f"The folder {path.parent} does not exist. Make it first.")
         if is_own_file(path, data_folder(args.data_dir)):

@@ -47,11 +47,11 @@ def load_profile(folder: Path, name: str) -> Examples | None:
     return parse_profile(read_text(path, limits.PROFILE_BYTES), path) if path.is_file() else None
 
 
-def rename_profile(folder: Path, old: str, new: str) -> bool:
-    """If both have one, the examples are put together. False if `old` has none."""
+def rename_profile(folder: Path, old: str, new: str) -> None:
+    """If both have one, the examples are put together."""
     examples = load_profile(folder, old)
     if examples is None:
-        return False
+        return
     moves = profile_path(folder, old) != profile_path(folder, new)
     merged = dict(load_profile(folder, new) or {}) if moves else {}
     for figure, rows in examples.items():
@@ -60,7 +60,6 @@ def rename_profile(folder: Path, old: str, new: str) -> bool:
     save_profile(folder, new, merged)
     if moves:
         profile_path(folder, old).unlink()
-    return True
 
 
 def parse_profile(text: str, name: object) -> Examples:

@@ -83,20 +83,18 @@ def keep_souvenir(
         raise RefereeError(f"The souvenir cannot be saved: {error}") from None
 
 
-def rename_in_souvenirs(folder: Path, old: str, new: str, since: str = "") -> bool:
-    """In all, or in those taken `since` a date and time. False if `old` is in none."""
+def rename_in_souvenirs(folder: Path, old: str, new: str, since: str = "") -> None:
+    """In all, or in those taken `since` a date and time."""
     start = datetime.fromisoformat(since).timestamp() if since else 0
     later = (
         s for s in souvenirs_in(folder) if datetime.fromisoformat(s.taken).timestamp() >= start
     )
-    theirs = [souvenir for souvenir in later if souvenir.has(old)]
-    for souvenir in theirs:
+    for souvenir in [souvenir for souvenir in later if souvenir.has(old)]:
         players, winners = (
             [new if name_key(name) == name_key(old) else name for name in names]
             for names in (souvenir.players, souvenir.winners)
         )
         _write_note(Souvenir(souvenir.note, souvenir.taken, players, winners))
-    return bool(theirs)
 
 
 def _write_note(souvenir: Souvenir) -> None:

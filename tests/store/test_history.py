@@ -189,6 +189,9 @@ def test_a_rename_merges_two_careers_and_their_profiles(cli, keep, folder):
     assert load_profile(folder, "Jlie") is None
     assert cli("history", "--rename", "Abe=Julie").refused("both played")
     assert cli("history", "--rename", "Nobody=JULIE").refused("Nobody")
+    assert cli("history", "--rename", "Sam=Kim", "--rename", "Nobody=Lou").refused("Nobody")
+    assert cli("history", "--rename", "Sam=computer").refused("computer player")
+    assert cli("history", "--csv", "x" * 300).refused("too long")
     assert cli("history", "--json").json == history
 
 
