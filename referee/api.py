@@ -19,7 +19,7 @@ from referee.judging.naming import name
 from referee.judging.strictness import STRICTNESS
 from referee.rules.catalogue import checked_names
 from referee.rules.events import Event
-from referee.rules.figures import FIVE, THREE, Figure
+from referee.rules.figures import Figure, figures_of
 from referee.rules.record import Match
 
 if TYPE_CHECKING:
@@ -55,7 +55,7 @@ def described(hand: Hand, figures: Sequence[Figure], frame: Frame) -> SeenHand:
 def _figures(count: object) -> Sequence[Figure]:
     if not (isinstance(count, Real) and count in (3, 5)):
         raise InputError(f"figures must be 3 or 5, not {count!r}.")
-    return THREE if float(count) == 3 else FIVE
+    return figures_of(float(count))
 
 
 @cache

@@ -17,7 +17,7 @@ from referee.diagnostics import Finding
 from referee.errors import InputError, RefereeError
 from referee.language import _
 from referee.rules.catalogue import check_name
-from referee.rules.figures import FIVE, THREE, Figure
+from referee.rules.figures import Figure, figures_of
 from referee.session.calibration import VenueCalibration, learn_player, show_result
 from referee.store.folders import SETTINGS_FILE, data_folder
 from referee.store.profiles import MOST_EXAMPLES, save_profile
@@ -111,7 +111,7 @@ def _from_photos(folder: Path) -> dict[Figure, Floats]:
 
 
 def _from_camera(args: Namespace, settings: Settings, folder: Path) -> None:
-    figures, saved = THREE if args.learned == 3 else FIVE, []
+    figures, saved = figures_of(args.learned), []
     with LiveSession(args, settings) as live:
         buffer = live.buffer(settings)
         sessions, tracker = live.sessions(buffer, settings), HandTracker(live.reader, buffer)

@@ -16,7 +16,7 @@ from referee.api import SeenHand, described
 from referee.cli import options
 from referee.cli.output import Progress
 from referee.errors import InputError, RefereeError
-from referee.rules.figures import FIVE, THREE
+from referee.rules.figures import figures_of
 from referee.session.reading import hand_view
 from referee.store.folders import data_folder
 from referee.store.profiles import load_profile
@@ -83,7 +83,7 @@ def read_photos(
 
 
 def run(args: Namespace) -> int:
-    files, figures = _files(args.images), THREE if args.figures == 3 else FIVE
+    files, figures = _files(args.images), figures_of(args.figures)
     adaptation, status = _adaptation(args), 0
     if args.annotate and args.annotate.is_file():
         raise InputError(f"{args.annotate} is a file. Name a folder for the annotated copies.")

@@ -9,7 +9,7 @@ from referee.cli.live import LiveSession
 from referee.cli.output import Output
 from referee.cli.recording import Recorder
 from referee.cli.sources import sound_of
-from referee.rules.figures import FIVE, THREE
+from referee.rules.figures import figures_of
 from referee.session.clock import FrameClock
 from referee.session.mirror import Mirror
 from referee.tracking.hands import HandTracker
@@ -35,7 +35,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     settings, output = options.settings_of(args), Output(args, only_job=not args.record)
     options.check_outputs(args, [args.record], [settings.source])
-    mirror = Mirror(THREE if args.figures == 3 else FIVE, output, args.count)
+    mirror = Mirror(figures_of(args.figures), output, args.count)
     writer = VideoWriter(args.record, sound=sound_of(settings.source)) if args.record else None
     with LiveSession(args, settings) as live:
         buffer = live.buffer(settings)

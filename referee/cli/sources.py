@@ -36,9 +36,9 @@ def allow(source: str) -> None:
         ask_permission(note)
 
 
-def sound_of(source: str) -> Video | None:
+def sound_of(source: str) -> Path | None:
     """For a recording to keep."""
-    return None if is_live(source) else Video(source)
+    return None if is_live(source) else Path(source)
 
 
 def open_source(
@@ -59,8 +59,8 @@ def open_source(
 
 def try_camera(settings: Settings) -> None:
     """Raises the cause if it gives no picture."""
+    allow(settings.source)
     if (wanted := webcam_of(settings.source)) is not None:
-        ask_permission(note)
         Camera(Webcam(wanted)).release()
 
 

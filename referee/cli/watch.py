@@ -120,7 +120,7 @@ def run(args: Namespace) -> None:
         settings = settings.changed({"seats": seats, "strictness": strictness})
     own_beat, layout = beats is None and not timing, layout_for(settings, len(people))
     policy = replace(policy_for(settings, False), players_lead=own_beat, watch=watch)
-    writer = VideoWriter(args.annotate, min(video.fps, 60), video) if args.annotate else None
+    writer = VideoWriter(args.annotate, min(video.fps, 60), video.path) if args.annotate else None
     with ExitStack() as stack:
         listeners: list[Listener] = [stack.enter_context(output)]
         history = stack.enter_context(closing(History(folder, warn))) if args.save else None

@@ -50,6 +50,11 @@ def find_game(name: str | None, players: int = 2, figures: int | None = None) ->
     return game
 
 
+def goes_with(name: str, figures: int) -> bool:
+    """Whether this game can be played with no more figures."""
+    return name == _AHYOHEEK_OF_THREE.name or len(find_game(name).figures) <= figures
+
+
 def game_record(game: Game) -> dict[str, str | int]:
     """What `find_game` needs to find it again."""
     return {"game": game.name} | ({"figures": 3} if game is _AHYOHEEK_OF_THREE else {})

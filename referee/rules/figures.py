@@ -42,6 +42,11 @@ _VERBS = {
 }
 
 
+def figures_of(count: float | None) -> tuple[Figure, ...]:
+    """All five, unless three are asked for."""
+    return THREE if count == len(THREE) else FIVE
+
+
 def verb(winner: Figure, loser: Figure) -> str:
     return _VERBS[winner, loser]
 

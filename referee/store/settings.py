@@ -17,7 +17,7 @@ from referee.errors import InputError
 from referee.judging.countdown import USUAL_DELAY, USUAL_TEMPO
 from referee.judging.strictness import STRICTNESS
 from referee.resources import resource_path
-from referee.rules.catalogue import games
+from referee.rules.catalogue import games, goes_with
 from referee.store.folders import SETTINGS_FILE
 from referee.store.text import read_text, write_whole
 from referee.store.translations import LANGUAGES
@@ -72,9 +72,9 @@ class Settings:
 
     def check_games(self) -> None:
         """That the kiosk has something to offer."""
-        playable = (game for game in self.games if game != "rpsls" or self.figures == 5)
-        if not any(playable):
-            raise InputError("With figures = 3, rpsls is left out. Add another to games.")
+        if not any(name == CHAMPIONSHIP or goes_with(name, self.figures) for name in self.games):
+            left_out = f"With figures = {self.figures}, {self.games[0]} is left out"
+            raise InputError(f"{left_out}. Add another to games.")
 
 
 def _games(names: Any) -> tuple[str, ...] | None:

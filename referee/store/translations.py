@@ -4,6 +4,7 @@ import gettext
 import io
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
 from referee import limits
@@ -25,14 +26,19 @@ class Language:
 def load_language(name: str) -> Language:
     """`name` is one of `LANGUAGES`, or a path. What a file leaves out comes from its `Language`."""
     if name in LANGUAGES:
-        path = Path(__file__).with_name("locale") / f"{name}.po"
-        return Language(name, None) if name == "en" else _read(path)
+        return _shipped(name)
     own = _read(Path(name))
-    shipped = load_language(own.code).translations if own.code in LANGUAGES else None
+    shipped = _shipped(own.code).translations if own.code in LANGUAGES else None
     if own.translations and shipped:
         own.translations.add_fallback(shipped)
-    known = set(load_language("de").lines)
+    known = set(_shipped("de").lines)
     return replace(own, unknown=[line[0] for line in own.lines if line not in known])
+
+
+@cache
+def _shipped(code: str) -> Language:
+    path = Path(__file__).with_name("locale") / f"{code}.po"
+    return Language(code, None) if code == "en" else _read(path)
 
 
 def _read(path: Path) -> Language:

@@ -5,6 +5,7 @@ import math
 from collections.abc import Mapping
 
 from referee.tracking.hands import RESIZED
+from referee.tracking.matching import best_pairs
 from referee.vision.hand import Hand
 
 GONE = 0.7  # seconds unseen: a pumping fist is missed for up to half a slow stroke
@@ -28,18 +29,19 @@ class Identities:
             n: last for n, last in self._last.items() if last[0] in tracks or now - last[1] <= GONE
         }
         numbers = {track: n for n, (track, _, _) in known.items() if track in tracks}
-        pairs = (
-            (math.dist(old.centre, hand.centre) / old.palm, track, n)
-            for n, (_, _, old) in known.items()
-            for track, hand in tracks.items()
-            if 1 / RESIZED < hand.palm / old.palm < RESIZED
-        )
-        for apart, track, n in sorted(pairs):
-            if apart < _REACH and track not in numbers and n not in numbers.values():
-                numbers[track] = n
+        new = [track for track in tracks if track not in numbers]
+        lost = [n for n in known if n not in numbers.values()]
+        pairs = best_pairs([[_nearness(known[n][2], tracks[t]) for n in lost] for t in new])
+        numbers |= {new[row]: lost[column] for row, column in pairs.items()}
         # A false find is unclear, and gone in the next frame.
         sure = (track for track, hand in tracks.items() if hand.is_clear or track in self._tracks)
         numbers |= {track: next(self._numbers) for track in sure if track not in numbers}
         self._now, self._tracks = now, set(tracks)
         self._last = known | {n: (track, now, tracks[track]) for track, n in numbers.items()}
         return {n: tracks[track] for track, n in numbers.items()}
+
+
+def _nearness(old: Hand, new: Hand) -> float:
+    """Above 0 where a stroke may have taken the one to the other."""
+    alike = 1 / RESIZED < new.palm / old.palm < RESIZED
+    return alike * (_REACH - math.dist(old.centre, new.centre) / old.palm)

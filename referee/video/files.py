@@ -50,10 +50,13 @@ class Video:
         Quicker still are those before `needed_from`, which is asked again and again.
         """
         self._needed_from = needed_from
-        with closing(self._decoder):
+        with closing(self):
             for stamp, frame in self._frames:
                 if (now := stamp - self.start) >= needed_from() and wanted(now):
                     yield Frame.of(now, self._decoder.picture(frame))
+
+    def close(self) -> None:
+        self._decoder.close()
 
     def is_cut_short(self) -> bool:
         """Whether the frames end well before the length that the file states."""

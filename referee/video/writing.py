@@ -1,7 +1,7 @@
 """Frames to a video file that plays in a browser, whole or cut short."""
 
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from fractions import Fraction
 from functools import cache
 from pathlib import Path
@@ -37,7 +37,7 @@ _RATE, _ADRIFT = 48_000, 2400  # samples a second, and by how many sound may str
 class VideoWriter:
     """Writes frames at an even rate, repeating or dropping some so that times stay true."""
 
-    def __init__(self, path: Path, fps: float = 30.0, sound: Video | None = None) -> None:
+    def __init__(self, path: Path, fps: float = 30.0, sound: Path | None = None) -> None:
         """`sound` is the video that the frames come from, whose sound is kept."""
         if path.suffix.lower() not in _CODECS:
             raise InputError(f"{path} must end in one of {', '.join(_CODECS)}.")
@@ -134,17 +134,19 @@ class _Soundtrack:
             self._file.mux(self._stream.encode(frame))
 
 
-def _sound_of(video: Video) -> Iterator[tuple[int, Floats]]:
+def _sound_of(path: Path) -> Iterator[tuple[int, Floats]]:
     """Stereo samples, with the place of the first. It ends where the sound is damaged."""
     import av
 
     resampler_for, end = cache(lambda *_kind: av.AudioResampler("fltp", "stereo", _RATE)), 0
+    with closing(Video(path)) as video:
+        origin = video.start
     with (
         suppress(av.FFmpegError, OSError, ValueError),
-        av.open(str(video.path.resolve()), metadata_errors="ignore") as file,
+        av.open(str(path.resolve()), metadata_errors="ignore") as file,
     ):
         for heard in file.decode(audio=0) if file.streams.audio else ():
-            start = end if heard.time is None else round((heard.time - video.start) * _RATE)
+            start = end if heard.time is None else round((heard.time - origin) * _RATE)
             resampler = resampler_for(heard.layout.name, heard.format.name, heard.sample_rate)
             for frame in resampler.resample(heard):
                 yield start, np.asarray(frame.to_ndarray())

@@ -146,7 +146,7 @@ def test_sound_alone_and_a_playlist_are_no_video(duel_video, tmp_path):
 
 
 def copy(source, path, seconds):
-    writer = VideoWriter(path, sound=Video(source))
+    writer = VideoWriter(path, sound=source)
     for frame in itertools.takewhile(lambda f: f.time < seconds, Video(source).frames()):
         writer.write(frame.time, frame.image)
     return writer
