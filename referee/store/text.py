@@ -1,5 +1,6 @@
 """Reads small text files, however an editor or a spreadsheet saved them, and writes safely."""
 
+import json
 import math
 import os
 import re
@@ -11,9 +12,6 @@ from pathlib import Path
 from charset_normalizer import from_bytes
 
 from referee.errors import InputError, RefereeError
-
-# UTF-16 and UTF-32 count only with a byte-order mark: without, almost any bytes pass for them.
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 
 
 def read_bytes(path: Path | str, most: int) -> bytes:
@@ -41,13 +39,14 @@ def read_bytes(path: Path | str, most: int) -> bytes:
 def decode(data: bytes, name: object) -> str:
     """Text with plain newlines, from UTF-8, UTF-16, UTF-32 or Windows-1252."""
     # With a sample of one byte and no limit on its "mess", what decodes decides, and UTF-8 wins.
-    # Judged by their looks, a few emoji or accents in UTF-8 are taken for Windows-1252.
+    # Judged by their looks, a few emoji or accents in UTF-8 are taken for Windows-1252. Almost any
+    # bytes pass for UTF-16, so only the form of Unicode that the first bytes show is on offer.
     found = from_bytes(
         data,
         steps=1,
         chunk_size=1,
         threshold=math.inf,
-        cp_isolation=_ENCODINGS,
+        cp_isolation=[json.detect_encoding(data).removesuffix("-sig"), "cp1252"],
         preemptive_behaviour=False,
     ).best()
     text = re.sub("\r\n?", "\n", str(found)).replace("\ufeff", "").rstrip("\x1a")

@@ -40,7 +40,9 @@ def test_every_way_of_typing_gives_the_clean_result(score, text):
     assert score(text).json == score(CLEAN).json
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32", "cp1252"])
+@pytest.mark.parametrize(
+    "encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+)
 def test_every_encoding(score, encoding):
     record = score(CLEAN, encoding=encoding).json
     assert (record["players"], record["winners"]) == (["Sam", "Zoë"], ["Sam"])

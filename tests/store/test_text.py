@@ -17,10 +17,14 @@ def test_text_comes_back_with_plain_newlines(text, encoding):
 
 
 @pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
-def test_wide_text_needs_its_byte_order_mark(encoding):
-    assert decode("\ufeffZoë,Al\nr,p".encode(encoding), "file") == "Zoë,Al\nr,p"
+@pytest.mark.parametrize("mark", ["\ufeff", ""])
+def test_wide_text_with_or_without_its_byte_order_mark(encoding, mark):
+    assert decode(f"{mark}Zoë,Иван\nr,✊".encode(encoding), "file") == "Zoë,Иван\nr,✊"
+
+
+def test_unmarked_wide_text_that_begins_in_another_script_is_named():
     with pytest.raises(InputError, match=r"no byte-order mark.* in UTF-8"):
-        decode("Zoë,Al\nr,p".encode(encoding), "file")
+        decode("Иван,Al\nr,p".encode("utf-16-le"), "file")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
