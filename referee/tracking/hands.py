@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 
 from referee import limits
-from referee.judging.holds import STROKE_MOTION
+from referee.judging.holds import FOLDED, STROKE_MOTION
 from referee.tracking.search import Region, SearchPlan
 from referee.video import motion
 from referee.video.buffer import FrameBuffer
@@ -29,6 +29,7 @@ _STRONG_PALM = 0.6  # score: real palms nearly all reach it, and most furniture 
 _BLANK = 3.0  # grey levels of contrast, below which a crop is not worth a search
 _WAITED = 4.0  # seconds: the longest countdown is about this long
 _UNMISTAKABLE = 0.985  # presence that needs no word from the palm network
+_ROOM_TO_OPEN = 1.15, 0.08  # times a fist's crop, and sides towards its fingers; more loses fists
 _PROVEN = 3  # sightings after which a weak palm's hand is believed, if it is plainly present
 
 
@@ -145,7 +146,7 @@ class HandTracker:
             # Every other fit is mirrored, so that the frames of a hold do not share one error.
             old = track.hand
             mirrored = not old.fits[0].crop.mirrored
-            hand = self._reader.follow(frame.image, old.crop.varied(mirrored=mirrored))
+            hand = self._reader.follow(frame.image, _next_crop(old).varied(mirrored=mirrored))
             return hand if hand and 1 / RESIZED < hand.palm / old.palm < RESIZED else None
 
         wanted = [track for track in tracks if track.seen < frame.time]
@@ -276,3 +277,12 @@ class HandTracker:
         shares = motion.shares(frames, hand.points, hand.palm, frame.image.shape[1])
         track.stroke = max([track.stroke, *(share for _, share in shares)])
         track.sightings.append((frame.time, hand))
+
+
+def _next_crop(hand: Hand) -> Crop:
+    """Cropped closely to a fist, a fit can miss a finger that comes out, and go on missing it."""
+    crop, (scale, shift) = hand.crop, _ROOM_TO_OPEN
+    if hand.fits[0].openness.max() > FOLDED:
+        return crop
+    across, up = (shift * crop.side * along(crop.angle) for along in (math.sin, math.cos))
+    return Crop(crop.x + across, crop.y - up, scale * crop.side, crop.angle)

@@ -7,6 +7,7 @@ import pytest
 
 from benchmarks import rendered
 from referee import Figure, Match
+from referee.rules.figures import POINT
 from referee.synthetic.scene import Scene
 from referee.tracking.hands import HandTracker
 from referee.video.buffer import FrameBuffer
@@ -70,3 +71,16 @@ def test_the_mirror_shows_no_hand_where_there_is_none(reader):
     buffer = FrameBuffer(scene.frames(4, 10))
     tracker = HandTracker(reader, buffer)
     assert not any(tracker.look(buffer.at(n / 10)) for n in range(35))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_finger_that_comes_out_of_a_fist_is_seen(reader, seed):
+    scene = Scene(2, seed=seed)
+    buffer = FrameBuffer(scene.frames(2, 10))
+    tracker = HandTracker(reader, buffer)
+    fists = [tracker.look(buffer.at(n / 10)) for n in range(6)][-1]
+    for actor in scene.actors:
+        actor.showing = POINT
+    hands = tracker.look(buffer.at(0.6), search=False)
+    assert fists
+    assert all(hands[number].is_pointing for number in fists)

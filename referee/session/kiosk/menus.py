@@ -11,7 +11,7 @@ from referee.judging.naming import name
 from referee.language import _
 from referee.rules.figures import FIVE, POINT, Figure, Sign
 from referee.session.clock import FrameClock
-from referee.session.kiosk.holding import Holding, Holdings, sign_of
+from referee.session.kiosk.holding import Holding, Holdings
 from referee.session.reading import faces_of, hand_view
 from referee.session.viewing import SKIPS
 from referee.store.settings import Settings
@@ -71,15 +71,11 @@ class Menus:
         Their keys are guests' names, or before that people's numbers. With `anyone`, it is not
         asked whose they are, which is cheaper.
         """
-        frame, holdings = self._next_frame(0.0), dict[str, Holding]()
+        frame = self._next_frame(0.0)
         self._open_screen()
         crowd, alert = 0, -math.inf
         while True:
-            hands = {
-                key: self._still_pointing(frame, holdings.get(key), hand) or hand
-                for key, hand in self._hands(frame, anyone).items()
-            }
-            holdings = self._holdings.update(hands, self._clock.now)
+            holdings = self._holdings.update(self._hands(frame, anyone), self._clock.now)
             self.elapsed = self._clock.now - self._opened
             yield holdings
             here = sum(person.has_face and not person.hidden for person in self.people)
@@ -189,14 +185,6 @@ class Menus:
                 self._channel.view = KioskView(KioskState.TROUBLE, notice)
             elif not self._paused:
                 return frame
-
-    def _still_pointing(self, frame: Frame, held: Holding | None, hand: Hand) -> Hand | None:
-        """A fit that once misses the finger is cropped to a fist, and never finds it again."""
-        if held is None or held.sign != POINT or sign_of(hand) is not Figure.ROCK:
-            return None
-        crops = (held.hand.crop.varied(mirrored=mirrored) for mirrored in (False, True))
-        fits = (self._tracker.reader.follow(frame.image, crop, 1) for crop in crops)
-        return next((fit for fit in fits if fit and sign_of(fit) == POINT), None)
 
     def _hands(self, frame: Frame, anyone: bool) -> Mapping[str, Hand]:
         tracker = self._tracker
