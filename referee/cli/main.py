@@ -27,6 +27,8 @@ COMMANDS = {
     "history": "past matches, the leaderboard and habits",
     "doctor": "check camera, light, speed, sound and install",
 }
+# MediaPipe imports these, for plots and microphones that no command uses: half a second, 40 MB.
+_UNUSED = "matplotlib", "matplotlib.pyplot", "sounddevice"
 _EXAMPLES = """examples:
   referee demo
   referee play --players Sam,Julie,Abe
@@ -118,8 +120,7 @@ def run() -> NoReturn:
     # The arrays are small, and the cores are better spent on the hand networks.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
-    # MediaPipe imports these for plots that no command draws: half a second, and 40 MB.
-    sys.modules.update({name: ModuleType(name) for name in ("matplotlib", "matplotlib.pyplot")})
+    sys.modules.update({name: ModuleType(name) for name in _UNUSED})
     if not os.environ.get("REFEREE_DEBUG"):
         import logging
         import warnings

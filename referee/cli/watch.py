@@ -55,7 +55,7 @@ _LANDING = 0.15, 0.6  # seconds before and after it in which every frame is need
 _SMALL = 1280 * 720  # pixels; above that, unpacking takes longer than reading hands
 _SMOOTH = 28  # frames a second, from which some can be left out
 _THINNED = 0.045  # seconds between those that are kept, which leaves 15 a second or more
-_READ_AHEAD = 12, 2  # frames; with known beats, few: which are wanted depends on the verdict
+_READ_AHEAD = 14, 4  # frames; with known beats, few: which are wanted depends on the verdict
 _CALL_SHOWN = 1.5  # seconds, in an annotated video
 
 

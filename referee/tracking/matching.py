@@ -7,7 +7,10 @@ from collections.abc import Iterator, Sequence
 
 def best_pairs(gains: Sequence[Sequence[float]]) -> dict[int, int]:
     """A column for each row, for the greatest total. No pair is made that gains nothing."""
-    real = len(gains[0]) if gains else 0
+    wishes = {n: row.index(max(row)) for n, row in enumerate(gains) if row and max(row) > 0}
+    if len(set(wishes.values())) == len(wishes):  # nearly always: no two want the same
+        return wishes
+    real = len(gains[0])
     # Each row has a further column of its own, which stands for staying single.
     costs = [[-max(gain, 0.0) for gain in row] + [0.0] * len(gains) for row in gains]
     columns = range(real + len(gains))

@@ -12,7 +12,7 @@ from referee.tracking.hands import Track
 from referee.tracking.judged import Judged
 from referee.tracking.pumping import is_open
 from referee.tracking.seats import Seating, Seats
-from referee.tracking.traces import trace_of
+from referee.tracking.traces import Traces
 from referee.tracking.tracker import Throwing, Tracker
 from referee.video.frames import Frame
 from referee.video.geometry import Box
@@ -44,6 +44,7 @@ class _Round:
     terms: Terms
     in_play: Sequence[str]
     throwing: Throwing
+    traces: Traces
     frames: list[Frame] = field(default_factory=list)
     seating: Seating = field(default_factory=Seating)
     tracks: dict[str, Track] = field(default_factory=dict)  # each seat's now
@@ -119,9 +120,8 @@ class RoundReader:
         if frame is None or frame.trouble:
             return None
         self.tracker.begin_round(frame, self.seats)
-        read = _Round(
-            terms, in_play, Throwing(still_since=self._last_beat + _LOWERED if vet else None)
-        )
+        throwing = Throwing(still_since=self._last_beat + _LOWERED if vet else None)
+        read = _Round(terms, in_play, throwing, Traces(self.buffer, self.adaptations))
         while True:
             self._read(read, frame)
             verdict, frame = self._go_on(read)
@@ -164,7 +164,7 @@ class RoundReader:
         whole, latest = read.whole, read.frames[-1]
         return {
             p: replace(
-                trace_of(whole.get(p), self.buffer, self.adaptations.get(p), latest),
+                read.traces.of(p, whole.get(p), latest),
                 paused_until=read.pauses.get(p),
             )
             for p in read.in_play

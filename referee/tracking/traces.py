@@ -1,7 +1,7 @@
 """Turns a hand's track into the readings that are judged."""
 
 from collections import UserList
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from referee.judging.holds import Reading, Trace
@@ -29,27 +29,37 @@ class _Motion(UserList[tuple[float, float]]):
         return motion.shares(*self._measured)
 
 
-def trace_of(
-    track: Track | None, buffer: FrameBuffer, adaptation: Adaptation | None, latest: Frame
-) -> Trace:
-    if track is None:
-        return Trace()
-    width, (before, after) = latest.image.shape[1], _MOTION_SPAN
-    readings: list[Reading] = []
-    for time, hand in track.sightings:
-        frames = buffer.between(time - before, min(time + after, latest.time))
+class Traces:
+    """For one round. A reading is kept once later frames can add nothing to it."""
+
+    def __init__(self, buffer: FrameBuffer, adaptations: Mapping[str, Adaptation]) -> None:
+        self._buffer, self._adaptations = buffer, adaptations
+        self._complete: dict[tuple[str, Hand, bool], Reading] = {}
+
+    def of(self, player: str, track: Track | None, latest: Frame) -> Trace:
+        if track is None:
+            return Trace()
+        readings: list[Reading] = []
+        for time, hand in track.sightings:
+            key = player, hand, not readings
+            readings.append(self._complete.get(key) or self._reading(*key, time, latest))
+            if latest.time >= time + _MOTION_SPAN[1]:
+                self._complete[key] = readings[-1]
+        return Trace(readings, track.misses)
+
+    def _reading(self, player: str, hand: Hand, first: bool, time: float, latest: Frame) -> Reading:
+        width, (before, after) = latest.image.shape[1], _MOTION_SPAN
+        frames = self._buffer.between(time - before, min(time + after, latest.time))
         arrival = [buffered for buffered in frames if time - _ARRIVAL < buffered.time <= time]
-        reading = Reading(
+        return Reading(
             time,
-            _trusted(hand, adaptation),
+            _trusted(hand, self._adaptations.get(player)),
             hand.centre,
             hand.palm,
             hand.fits[0].openness.tolist(),
             _Motion(frames, hand, width),
-            not readings and motion.came_from_below(arrival, hand.box, width),
+            first and motion.came_from_below(arrival, hand.box, width),
         )
-        readings.append(reading)
-    return Trace(readings, track.misses)
 
 
 def _trusted(hand: Hand, adaptation: Adaptation | None) -> list[float]:
