@@ -10,14 +10,17 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
+
+import cv2
 
 from benchmarks.report import table
 from benchmarks.tables import Rounds, marks, watch_command, write
 from benchmarks.tiles import ROUND, Tile, beats, deal, load_clips, table_frames
+from referee.video.frames import Frame
 
-_ROUNDS = 8
+_ROUNDS, _SIZE = 8, (1920, 1080)
 _NO_HANDS = "neg-two-faces"  # the clip for an empty seat: people who move, and show no hand
 # What a tutorial would write: video mode, on every whole frame.
 _STOCK = """
@@ -52,6 +55,14 @@ def measured(command: Sequence[str]) -> tuple[float, int, str]:
     return time.perf_counter() - start, int(done.stderr) // 1024, done.stdout
 
 
+def _write_mpeg4(frames: Iterable[Frame], path: Path) -> Path:
+    writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"mp4v"), 30, _SIZE)
+    for frame in frames:
+        writer.write(frame.image)
+    writer.release()
+    return path
+
+
 def _stock(video: Path, rows: list[tuple[object, ...]], label: str) -> float:
     seconds, memory, _ = measured([sys.executable, "-c", _STOCK, os.fspath(video)])
     real_time = f"{_ROUNDS * ROUND / seconds:.1f}"
@@ -64,7 +75,9 @@ def main() -> None:
     parser.add_argument("clips", type=Path)
     parser.add_argument("truth", type=Path)
     parser.add_argument("--long", action="store_true", help="also a video ten times as long")
+    parser.add_argument("--mpeg4", action="store_true", help="as OpenCV writes it, and not H.264")
     args, rows = parser.parse_args(), []
+    save = _write_mpeg4 if args.mpeg4 else write
     full = deal(load_clips(args.clips, args.truth), 8, _ROUNDS)
     idle = Tile(load_clips(args.clips, args.truth, _NO_HANDS)[0])
     gapped = [[*tiles[:n], idle, *tiles[n + 1 :]] for n, tiles in enumerate(full)]
@@ -78,7 +91,7 @@ def main() -> None:
         rows.append((label, f"{seconds:.1f}", *speeds, memory, right, counts["wrong"]))
 
     with tempfile.TemporaryDirectory() as work:
-        video = write(table_frames(full, (1920, 1080)), Path(work) / "eight.mp4")
+        video = save(table_frames(full, _SIZE), Path(work) / "eight.mp4")
         stock = _stock(video, rows, "")
         run("watch --beats", video, full, True, stock)
         run("watch", video, full, False, stock)
@@ -87,7 +100,7 @@ def main() -> None:
             loop = ["ffmpeg", "-v", "error", "-stream_loop", "9", "-i", video, "-c", "copy", long]
             subprocess.run(loop, check=True)
             run("watch --beats, ten times as long", long, full * 10, True, stock)
-        video = write(table_frames(gapped, (1920, 1080)), Path(work) / "seven.mp4")
+        video = save(table_frames(gapped, _SIZE), Path(work) / "seven.mp4")
         stock = _stock(video, rows, ", one seat empty")
         run("watch --beats, one seat empty", video, gapped, True, stock)
     table(("run", "seconds", "x stock", "x real time", "peak MB", "right", "wrong"), rows)

@@ -2,6 +2,7 @@
 
 from collections import UserList
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from referee.judging.holds import Reading, Trace
@@ -22,7 +23,8 @@ class _Motion(UserList[tuple[float, float]]):
     """The motion shares at a hand, measured when first asked for: most readings' never are."""
 
     def __init__(self, frames: Sequence[BufferedFrame], hand: Hand, width: int) -> None:
-        self._measured = frames, hand.points, hand.palm, width
+        greys = [replace(buffered, frame=None) for buffered in frames]  # this outlives the colour
+        self._measured = greys, hand.points, hand.palm, width
 
     @cached_property
     def data(self) -> list[tuple[float, float]]:  # type: ignore[override]
