@@ -312,7 +312,7 @@ class Canvas:
         if self.target(rect, action):
             self.outline(rect, theme.WHITE, 0.4)
         ink = theme.NIGHT if colour == theme.GOLD else theme.WHITE
-        self.text(words, rect.center, 4.4, ink, rect.width - self.px(2))
+        self.paragraph(words, rect.inflate(-self.px(2), -self.px(1)), 4.4, ink)
 
     def cells(self, rect: Rect, count: int, columns: int, gap: float = 1) -> Sequence[Rect]:
         """Equal cells in reading order, with a short last row centred."""

@@ -5,14 +5,17 @@ from pygame import Rect
 from referee.language import _
 from referee.screen import theme
 from referee.screen.canvas import Canvas
+from referee.screen.people_scene import free_tag
 from referee.screen.wording import figure_name
 from referee.video.frames import Frame
 from referee.views import GuideView, MirrorView
 
+_CARD, _LABEL = 16, (2.4, 4)  # units: the narrowest card, and the least and most for a hand's label
+
 
 def draw_mirror(canvas: Canvas, view: MirrorView, frame: Frame | None, bottom: int) -> None:
     count = len(view.hands)
-    columns = max(1, min(count, int(canvas.rect.width / canvas.px(21))))
+    columns = max(1, min(count, int(canvas.rect.width / canvas.px(_CARD))))
     height = canvas.px(7 + 3.6 * len(view.figures)) * -(
         -max(count, view.rate is not None) // columns
     )
@@ -24,12 +27,15 @@ def draw_mirror(canvas: Canvas, view: MirrorView, frame: Frame | None, bottom: i
     if frame:
         canvas.picture(frame.image, clear)
     hands = sorted(view.hands, key=lambda hand: hand.box.centre[0])
+    taken = [canvas.skeleton(hand, theme.player_colour(n)) for n, hand in enumerate(hands)]
+    size = min(max(canvas.area.width / canvas.unit / max(count, 1) / 7, _LABEL[0]), _LABEL[1])
     for number, (hand, card) in enumerate(
         zip(hands, canvas.cells(foot, max(count, 1), columns), strict=False)
     ):
-        words = figure_name(hand.figure) if hand.figure else _("No figure")
-        place = canvas.skeleton(hand, theme.player_colour(number))
-        canvas.tag(words, (place.centerx, place.bottom + canvas.px(3.5)), 4, card.width, number)
+        words, place = figure_name(hand.figure) if hand.figure else _("No figure"), taken[number]
+        below = [(place.centerx, place.bottom + canvas.px(size * (1 + 1.6 * n))) for n in range(3)]
+        above = place.centerx, place.top - canvas.px(size)
+        free_tag(canvas, words, [*below, above], (size, canvas.area.width, number), taken)
         canvas.panel(card, theme.PANEL, 1.5)
         title, *rows = canvas.cells(
             card.inflate(-canvas.px(1.5), -canvas.px(1)), 1 + len(view.figures), 1, 0.5
@@ -60,7 +66,8 @@ def draw_mirror(canvas: Canvas, view: MirrorView, frame: Frame | None, bottom: i
 
 def draw_guide(canvas: Canvas, view: GuideView, frame: Frame | None, bottom: int) -> None:
     top = canvas.top_band().bottom
-    foot = Rect(0, 0, canvas.rect.width, canvas.px(6 * len(view.findings)))
+    row = 11 if canvas.portrait else 6  # units: there a remedy needs a line of its own
+    foot = Rect(0, 0, canvas.rect.width, canvas.px(row * len(view.findings)))
     foot.bottom = bottom
     clear = Rect(0, top, foot.width, foot.top - top)
     canvas.backdrop()
@@ -82,13 +89,13 @@ def draw_guide(canvas: Canvas, view: GuideView, frame: Frame | None, bottom: int
         canvas.icon(view.figure, lead.center, 13)
         canvas.ring(lead.center, canvas.px(6.5), view.progress, theme.GOLD)
     for n, finding in enumerate(view.findings):
-        x, y = canvas.px(5), foot.top + canvas.px(3 + 6 * n)
+        x, y = canvas.px(5), foot.top + canvas.px(3 + row * n)
         if finding.remedy:
             canvas.text("!", (x, y), 5, theme.BAD)
         else:
             canvas.tick((x, y), 4)
-        words = f"{finding.topic}: {finding.result}. {finding.remedy}"
+        lines = [f"{finding.topic}: {finding.result}.", finding.remedy]
         colour = theme.BAD if finding.remedy else theme.WHITE
-        canvas.text(
-            words, (x + canvas.px(4), y), 4.2, colour, foot.width - canvas.px(12), "midleft"
-        )
+        for number, words in enumerate(lines if canvas.portrait else [" ".join(lines)]):
+            at = x + canvas.px(4), y + number * canvas.px(5)
+            canvas.text(words, at, 4.2, colour, foot.width - canvas.px(12), "midleft")

@@ -51,9 +51,11 @@ def draw_match(
         hands = {}
     people = _people(view, [Marker(h, view.agreed.get(p, 0), p) for p, h in hands.items()])
     if view.phase in _OVER:
-        cheered = seconds if view.phase is Phase.WON and not view.notice else now + _FRESH
+        cheering = view.phase is Phase.WON and not view.notice
+        cheered = seconds if cheering else now + _FRESH
+        top = 0 if cheering else picture.top  # a line of small words cannot be read through it
         if not canvas.keyed:  # behind the picture, since cheering hands are too quick to avoid
-            draw_confetti(canvas, Rect(0, 0, canvas.rect.width, bottom), cheered)
+            draw_confetti(canvas, Rect(0, top, canvas.rect.width, bottom - top), cheered)
         draw_people(canvas, picture, image, people, now)
         draw_podium(canvas, view, board, cheered)
     else:

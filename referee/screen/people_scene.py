@@ -86,6 +86,7 @@ def _names(canvas: Canvas, people: People, taken: list[Rect], now: float) -> Non
     crowd = max(len(people.colours), len(places.faces), 2)
     room = min(canvas.area.width / crowd * 0.98, canvas.px(50))
     size = min(max(room / canvas.unit / 6.5, _NAME[0]), _NAME[1])
+    uncrowned = []
     for name, number in people.colours.items():
         words, crown = shown_name(name), None
         tag = canvas.tag_rect(words, (0, 0), size, room, number)
@@ -102,14 +103,30 @@ def _names(canvas: Canvas, people: People, taken: list[Rect], now: float) -> Non
             spots = (
                 _round(hands[name].inflate(tag.height, tag.height), tag) if name in hands else []
             )
-        # Where the name fits nowhere, the shape alone may.
-        for label, spot in itertools.product((words, ""), spots):
-            tag = canvas.tag_rect(label, spot, size, room, number).clamp(canvas.area)
-            if tag.collidelist(taken) < 0:
-                taken.append(canvas.tag(label, tag.center, size, room, number))
-                if name in people.crowned and not crown:
-                    _small_crown(canvas, tag, taken)
-                break
+        placed = free_tag(canvas, words, spots, (size, room, number), taken)
+        if placed and name in people.crowned and not crown:
+            uncrowned.append(placed)
+    for tag in uncrowned:  # last, so that no crown takes the place of a name
+        _small_crown(canvas, tag, taken)
+
+
+def free_tag(
+    canvas: Canvas,
+    words: str,
+    spots: Sequence[Point],
+    style: tuple[float, float, int],
+    taken: list[Rect],
+) -> Rect | None:
+    """At the first spot that is not taken. Where the words fit nowhere, the shape alone may.
+
+    `style` is the tag's size, room and player.
+    """
+    for label, spot in itertools.product((words, ""), spots):
+        tag = canvas.tag_rect(label, spot, *style).clamp(canvas.area)
+        if tag.collidelist(taken) < 0:
+            taken.append(canvas.tag(label, tag.center, *style))
+            return taken[-1]
+    return None
 
 
 def _crown(canvas: Canvas, hair: Rect, above: int, taken: list[Rect], now: float) -> Rect | None:

@@ -15,7 +15,7 @@ from referee.views import MatchView
 
 _STEPS = {2: (0.52, theme.SILVER), 1: (0.7, theme.GOLD), 3: (0.36, theme.BRONZE)}  # from the left
 _RISING, _IN_TURN = 0.5, 0.15  # seconds
-_CONFETTI = 70
+_CONFETTI = 150
 
 
 def draw_podium(canvas: Canvas, view: MatchView, rect: Rect, seconds: float) -> None:
@@ -61,4 +61,4 @@ def draw_confetti(canvas: Canvas, rect: Rect, seconds: float) -> None:
         fallen = speed * seconds + 0.9 * ease_out(part(seconds, 0, 1)) - y
         if fallen > 0:
             at = rect.left + x * rect.width, rect.top + fallen % 1 * rect.height
-            canvas.badge(n % len(theme.PLAYERS), at, 1.6 + n % 3 * 0.6)
+            canvas.badge(n % len(theme.PLAYERS), at, 2 + n % 3 * 0.7)

@@ -9,7 +9,10 @@ from referee.rules.record import Round
 from referee.screen import theme
 from referee.screen.canvas import Canvas
 from referee.screen.cards import number_of
+from referee.screen.framing import Framing, wanted_part
 from referee.screen.wording import FAULTS
+from referee.video.arrays import Image
+from referee.video.geometry import Box
 from referee.views import Evidence, MatchView
 
 SLOWDOWN = 3
@@ -26,6 +29,15 @@ def frame_number(evidence: Evidence, moment: float) -> int:
     return min(range(len(evidence.footage)), key=lambda n: abs(evidence.footage[n].time - moment))
 
 
+def draw_footage(canvas: Canvas, evidence: Evidence, image: Image, rect: Rect) -> None:
+    """Framed on the players, alike for every frame of the round."""
+    places, whole = evidence.places, Box.of(image)
+    all_seen = places.layout == "auto" and places.heads.keys() >= places.seats.keys()
+    hands = (hand.box for hand in evidence.hands.values())
+    wanted = wanted_part(whole, list(places.heads.values()) * all_seen, hands)
+    canvas.picture(image, rect, Framing().part(whole, wanted, rect.width / max(rect.height, 1)))
+
+
 def draw_replay(
     canvas: Canvas, view: MatchView, played: Round, evidence: Evidence, now: float, bottom: int
 ) -> None:
@@ -35,7 +47,7 @@ def draw_replay(
     row = canvas.px(min(6, 30 / len(played.throws)))
     panel = Rect(0, 0, canvas.rect.width, row * len(played.throws) + canvas.px(7))
     panel.bottom = bottom
-    canvas.picture(frame.image, Rect(0, top, panel.width, panel.top - top))
+    draw_footage(canvas, evidence, frame.image, Rect(0, top, panel.width, panel.top - top))
     fouls = [
         f"{shown_name(f.player)} {timing_of(played, f.player)}"
         for f in played.faults

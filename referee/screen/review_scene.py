@@ -11,7 +11,7 @@ from referee.rules.figures import Figure
 from referee.screen import theme
 from referee.screen.canvas import Canvas
 from referee.screen.cards import number_of
-from referee.screen.replay_scene import draw_timeline, timing_of
+from referee.screen.replay_scene import draw_footage, draw_timeline, timing_of
 from referee.screen.wording import call_words, figure_name
 from referee.video.arrays import Image
 from referee.video.frames import Frame
@@ -43,7 +43,8 @@ def draw_review(
 ) -> None:
     canvas.backdrop()
     head = Rect(0, 0, canvas.rect.width, canvas.px(13))
-    foot = Rect(0, bottom - canvas.px(12), head.width, canvas.px(12))
+    foot = Rect(0, 0, head.width, canvas.px(22 if canvas.portrait else 12))
+    foot.bottom = bottom
     left = Rect(0, head.bottom, head.width, foot.top - head.bottom)
     right, count = left.copy(), len(players_in(view))
     if canvas.portrait:
@@ -104,7 +105,7 @@ def _replay(
         rect.height - lanes.height - canvas.px(1),
     )
     frame = evidence.footage[selection.frame]
-    canvas.picture(frame.image, rect)
+    draw_footage(canvas, evidence, frame.image, rect)
     for player, hand in evidence.hands.items():
         place = canvas.place_box(_close_up(hand.box, hand.palm)).clip(canvas.area)
         canvas.outline(place, theme.player_colour(number_of(view, player)), 0.3, 1)
@@ -184,8 +185,8 @@ def _figures(canvas: Canvas, view: MatchView, rect: Rect, selection: Selection) 
         words = _("Misread, or wrongly accused? Click the player, or press their number")
         canvas.text(words * bool(players_in(view)), rect.center, 4)
         return
-    figures = view.game.figures
-    question, *cells = canvas.cells(rect, len(figures) + 1, len(figures) + 1, 1.4)
+    figures, count = view.game.figures, len(view.game.figures) + 1
+    question, *cells = canvas.cells(rect, count, 3 if canvas.portrait else count, 1.4)
     canvas.paragraph(
         _("What did {name} throw?", name=shown_name(selection.player)), question, 4, theme.GOLD
     )

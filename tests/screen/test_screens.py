@@ -31,6 +31,7 @@ from referee.views import (
     KioskView,
     Marker,
     MatchView,
+    MirrorView,
     Phase,
     Places,
 )
@@ -121,6 +122,20 @@ def test_nothing_lies_on_a_face_or_a_hand(game, count, size):
         assert all(drawn.is_bare(hand.box) for hand in view.hands.values()), (phase, height)
         assert height < 100 or drawn.is_bare(view.places.faces[-1])
         assert all(drawn.canvas.rect.contains(rect) for _, rect in drawn.texts)
+
+
+@pytest.mark.parametrize("size", SIZES[:2] + SIZES[3:4])
+def test_the_mirrors_labels_keep_off_the_hands_and_each_other(size):
+    hands = row_of(NAMES)[1].values()
+    odds = dict.fromkeys(FIVE, 0.2)
+    view = MirrorView(
+        [replace(hand, figure=Figure.SCISSORS, odds=odds) for hand in hands], FIVE, 30
+    )
+    drawn = Drawn(view, size)
+    labels = [rect for rect in drawn.places_of("Scissors") if drawn.canvas.area.contains(rect)]
+    places = [*labels, *(drawn.canvas.place_box(hand.box) for hand in hands)]
+    assert len(labels) == len(hands)
+    assert not any(one.colliderect(other) for one, other in itertools.combinations(places, 2))
 
 
 def test_confetti_keeps_off_the_picture_where_hands_may_be_anywhere():
