@@ -84,10 +84,11 @@ SCENES: dict[str, Callable[[random.Random], Script]] = {
 
 
 def outcome(script: Script, photos: Sequence[Photo], rng: random.Random) -> str:
-    people, match = (
-        cast(photos, script.faces, script.rounds, rng),
-        referee.Match("ahyoheek", script.players, target=99),
-    )
+    people = cast(photos, script.faces, script.rounds, rng)
+    # A cut-out pumps with its figure already made, and an open hand that does so is only waving.
+    while script.own_beat and 3 * sum(person.figure == "rock" for person in people) < len(people):
+        people = cast(photos, script.faces, script.rounds, rng)
+    match = referee.Match("ahyoheek", script.players, target=99)
     frames, times = film(people, script.rounds), beats(len(script.rounds))
     pairs = ((frame.time, frame.image) for frame in frames)
     list(referee.watch(pairs, match, beats=None if script.own_beat else times))
@@ -98,7 +99,7 @@ def outcome(script: Script, photos: Sequence[Photo], rng: random.Random) -> str:
         ]
         for parts in script.rounds
     ]
-    return second_round(match, sum(times) / 2, truths)
+    return second_round(match, times, truths)
 
 
 def main() -> None:

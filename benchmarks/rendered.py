@@ -123,7 +123,7 @@ def outcome(scene: Callable[[Script], None], seed: int) -> str:
     script, match = Script.begin(seed), referee.Match("ahyoheek", _PLAYERS, target=99)
     scene(script)
     list(referee.watch(((frame.time, frame.image) for frame in script.frames()), match))
-    return second_round(match, _WALK[0], [truth[:_PLAYERS] for truth in script.truth])
+    return second_round(match, BEATS, [truth[:_PLAYERS] for truth in script.truth])
 
 
 def main() -> None:

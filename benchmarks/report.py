@@ -6,18 +6,21 @@ from referee import Match
 from referee.rules.figures import Figure
 
 OUTCOMES = ("right", "void", "miscalled")
+_OFF = 0.5  # seconds from its beat, beyond which a round was never thrown
 
 
-def second_round(match: Match, between: float, truths: Sequence[Sequence[Figure | None]]) -> str:
-    """The outcome of the round after this moment, unless the one before was miscalled.
+def second_round(
+    match: Match, beats: Sequence[float], truths: Sequence[Sequence[Figure | None]]
+) -> str:
+    """The outcome of the round on the second beat, unless another was miscalled or invented.
 
     A round with an idle player, whose truth is None, is right if it is void for them alone.
     """
     result = "void"
     for played in match.rounds:
-        second = played.time > between
+        second = played.time > sum(beats) / 2
         truth = list(truths[second])
-        right = list(played.throws.values()) == truth
+        right = list(played.throws.values()) == truth and abs(played.time - beats[second]) < _OFF
         if played.status == "scored" and not right:
             return "miscalled"
         result = "right" if right and second and len(played.faults) == truth.count(None) else "void"

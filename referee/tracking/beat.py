@@ -2,12 +2,15 @@
 
 import math
 import statistics
+from collections import deque
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 from referee.judging.arrivals import Arrivals
 from referee.judging.strokes import MEMORY, TO_THE_TOP, Pump, group_beat, pumps
 from referee.judging.verdict import Terms
 from referee.tracking.judged import Judged
+from referee.tracking.people import Person
 from referee.tracking.pumping import Pumping, is_open
 from referee.tracking.rounds import RoundReader
 from referee.video.frames import Frame
@@ -24,6 +27,7 @@ _LOOK_ON = 0.3  # seconds after a landing, before which no pump is due
 _RESTS = 0.55  # seconds for which even the slowest count does not leave a fist where it landed
 _SAME_BEAT = 0.15  # seconds within which two landings are one
 _ON_THE_BEAT, _OFF_THE_BEAT = 0.2, 0.45  # seconds between a landing and the beat that motion gave
+_WALKING = 1.5, 1.2  # face widths within so many seconds: more than leaning into a throw
 _NEXT_STROKE = 0.7  # seconds after a throw: the shortest hold, and the briskest stroke
 
 
@@ -32,6 +36,7 @@ class BeatDetector:
         self._round_reader, self._swings = round_reader, Swings(MEMORY)
         self._seen = self._proposed = self._thrown = -math.inf
         self._parts: list[tuple[Box, Pump]] = []  # where the latest look found a pump
+        self._heads: deque[tuple[float, Mapping[int, Box]]] = deque()  # by people's numbers
         self._ended = False  # whether the source has
         self.pumping = False  # whether a throw may be coming, for which to keep the machine free
         self.arrivals = Arrivals()
@@ -44,6 +49,10 @@ class BeatDetector:
     def detect(self, frame: Frame) -> float | None:
         """Take in the movement up to this frame. Gives a beat when a pump has stayed down."""
         self._take_in(frame.time)
+        people = self._round_reader.tracker.people.people
+        self._heads.append((frame.time, {p.number: p.head for p in people if p.has_face}))
+        while self._heads[0][0] < frame.time - _FRESH - _WALKING[1]:
+            self._heads.popleft()
         since, self._parts = max(self._proposed, frame.time - _FRESH), []
         width = self._round_reader.tracker.picture.width
         for box, samples in self._swings.liveliest(_PARTS, _LIVELY, width):
@@ -65,7 +74,7 @@ class BeatDetector:
     def read(self, terms: Terms, in_play: Sequence[str]) -> tuple[Judged | None, float]:
         """The round on a beat that was proposed, if it was one, and when it was really thrown."""
         beat = terms.beat
-        judged = self._round_reader.judge(terms, in_play, lambda h: self._vet(beat, h, in_play))
+        judged = self._round_reader.judge(terms, in_play, partial(self._vet, beat, in_play))
         if judged is None:
             return None, beat
         moments = judged.moments.values()
@@ -77,7 +86,11 @@ class BeatDetector:
         return judged, (beat + statistics.median_low(landings or [beat])) / 2
 
     def _vet(
-        self, beat: float, hands: Mapping[str, Hand], in_play: Sequence[str]
+        self,
+        beat: float,
+        in_play: Sequence[str],
+        hands: Mapping[str, Hand],
+        people: Mapping[str, Person],
     ) -> dict[str, float] | None:
         """None unless enough hands themselves pumped and stayed: a sleeve or a wave can seem to.
 
@@ -86,7 +99,8 @@ class BeatDetector:
         round_reader, needed = self._round_reader, math.ceil(len(in_play) * _PUMPERS)
         check, faces = Pumping(round_reader.tracker.reader, round_reader.buffer), round_reader.heads
         alone = needed == 1
-        lanes = {player: self._lane(player, hands) for player in hands}
+        walkers = {p for p, person in people.items() if self._has_walked(person.number, beat)}
+        lanes = {player: self._lane(player, hands) for player in hands if player not in walkers}
         own = {
             player: pump for player, lane in lanes.items() if (pump := self._pump_in(lane, beat))
         }
@@ -97,7 +111,7 @@ class BeatDetector:
                 needed -= check.threw(hands[player], pump, lanes[player], player in faces, alone)
             elif needed:
                 needed -= check.opened(hands[player], pump)
-        if needed and len(hands) < len(in_play) and not self._ended:
+        if needed and len(hands) < len(in_play) and not (self._ended or walkers):
             landed = [
                 (box, p) for box, p in self._parts if p.stayed and abs(p.landing - beat) < _IN_STEP
             ]
@@ -111,6 +125,12 @@ class BeatDetector:
             for player, pump in own.items()
             if pump.rose
         }
+
+    def _has_walked(self, person: int, beat: float) -> bool:
+        """A fist that is carried past someone else travels and stays, as a thrown one does."""
+        far, seconds = _WALKING
+        heads = [h[person] for t, h in self._heads if person in h and 0 <= beat - t <= seconds]
+        return any(abs(head.centre[0] - heads[-1].centre[0]) > far * head.width for head in heads)
 
     def _is_counting(self, own: Mapping[str, Pump], lanes: Mapping[str, Box]) -> bool:
         """Whether most have risen again. A rebound can look so, so half must also come down."""

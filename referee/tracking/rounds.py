@@ -10,6 +10,7 @@ from referee.rules.faults import FaultKind
 from referee.rules.figures import Figure
 from referee.tracking.hands import Track
 from referee.tracking.judged import Judged
+from referee.tracking.people import Person
 from referee.tracking.pumping import is_open
 from referee.tracking.seats import Seating, Seats
 from referee.tracking.traces import Traces
@@ -33,8 +34,8 @@ _AT_REST = 0.2  # seconds after the last landing: the picture that is shown
 _OVER = 0.3  # seconds after the watch for a change, from which players do as they like
 _LOWERED = 1.5  # seconds after a beat by which its hands have been taken down
 
-# From the seated hands: None if it was no throw, or until when each slow pumper only paused.
-Vetting = Callable[[Mapping[str, Hand]], Mapping[str, float] | None]
+# From the seated hands and people: None if it was no throw, or until when each pumper only paused.
+Vetting = Callable[[Mapping[str, Hand], Mapping[str, Person]], Mapping[str, float] | None]
 
 
 @dataclass
@@ -126,7 +127,8 @@ class RoundReader:
             self._read(read, frame)
             verdict, frame = self._go_on(read)
             if vet and (len(read.frames) == _VETTED_AT or not frame):
-                pauses = vet({player: track.hand for player, track in read.tracks.items()})
+                hands = {player: track.hand for player, track in read.tracks.items()}
+                pauses = vet(hands, read.seating.people)
                 if pauses is None:
                     return None
                 read.pauses, vet = pauses, None

@@ -1,6 +1,7 @@
 """People who move, from rendered pixels to the verdict."""
 
 import itertools
+import math
 from dataclasses import replace
 
 import pytest
@@ -11,6 +12,7 @@ from referee.rules.figures import POINT
 from referee.synthetic.scene import Scene
 from referee.tracking.hands import HandTracker
 from referee.video.buffer import FrameBuffer
+from referee.video.frames import Frame
 from referee.views import Phase
 from tests.scenes import Game, faults, figures, scripted, watched
 
@@ -84,3 +86,17 @@ def test_a_finger_that_comes_out_of_a_fist_is_seen(reader, seed):
     hands = tracker.look(buffer.at(0.6), search=False)
     assert fists
     assert all(hands[number].is_pointing for number in fists)
+
+
+def test_fists_that_are_only_carried_to_and_fro_throw_nothing(reader):
+    scene = Scene(2, (960, 540), seed=1)
+    places = [actor.x for actor in scene.actors]
+
+    def frames():
+        for time in (n / 20 for n in range(110)):
+            away = 1 - math.cos(math.tau * min(max(time - 1, 0), 2.7) / 0.9)
+            for actor, x in zip(scene.actors, places, strict=True):
+                actor.x = x + 2 * actor.unit * away
+            yield Frame(time, scene.picture(time))
+
+    assert watched(reader, frames(), 2) == []
