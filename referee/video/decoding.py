@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from av import Packet, VideoFrame
 
 _USUAL_FPS = 30.0
-_UNSURE_TIMES = "avi", "mpegts"  # formats whose times depend on the frames before
+_WELL_TIMED = "mov,", "matroska,"  # formats whose packets' times can be taken as they stand
 _WHOLE_PICTURE = 1  # FFmpeg's type for a frame that needs no other
 _FPS = 1, 480  # that a file can be believed: a browser's WebM claims 1000
 _FLIPS = {(True, False): 1, (False, True): 0, (True, True): -1}  # across, down: OpenCV's codes
@@ -129,7 +129,7 @@ class Decoder:
         """Early packets are put off, and dropped if a keyframe comes before they are needed."""
         import av
 
-        codec, timed = self._stream.codec_context, self._file.format.name not in _UNSURE_TIMES
+        codec, timed = self._stream.codec_context, self._file.format.name.startswith(_WELL_TIMED)
         put_off: list[Packet[Any]] = []
         keyframes = 0  # seen so far to be whole pictures: some encoders spread theirs over many
         with suppress(av.FFmpegError, OSError):  # a broken end is an end
