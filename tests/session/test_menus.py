@@ -164,3 +164,11 @@ def test_the_leaderboard_is_tonights(folder, monkeypatch):
         assert winners(now) == {"Early", "Eve", "Late"}
         assert winners(now, now - timedelta(hours=2)) == {"Late"}
         assert winners(now + timedelta(hours=9)) == set()
+
+
+def test_a_pointing_finger_survives_one_look_as_a_fist_but_not_a_real_one():
+    holdings = Holdings()
+    signs = [POINT] * 3 + [Figure.ROCK, POINT] + [Figure.ROCK] * 4
+    looks = [replace(holdings.update({"1": hand(s)}, n * 0.12)["1"]) for n, s in enumerate(signs)]
+    assert (looks[4].sign, looks[4].since) == (POINT, 0)
+    assert looks[-1].sign is Figure.ROCK

@@ -49,9 +49,11 @@ class Holdings:
                 held = self._all[key] = Holding(hand, sign, now, now, hand.centre, now)
             elif math.dist(held.place, hand.centre) > _STEADY * hand.palm:
                 held.since, held.steady_since, held.place = now, now, hand.centre
+            # A fit can miss a lone finger for a look, and then reads a fist.
+            unclear = sign is None or (sign is Figure.ROCK and held.sign == POINT)
             if sign == held.sign:
                 held.confirmed = now
-            elif sign or held.confirmed < lately:
+            elif not unclear or held.confirmed < lately:
                 held.sign, held.since, held.confirmed, held.stale = sign, now, now, False
             held.hand, self._seen[key] = hand, now
             held.stale |= now <= self._opened + _REACTION
