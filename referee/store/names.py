@@ -16,7 +16,7 @@ FORGOTTEN = "Forgotten guest"
 def rename(
     history: History,
     changes: Sequence[tuple[str, str]],
-    unknown: Callable[[str], object] = lambda _: None,
+    unknown: Callable[[str], object],
 ) -> None:
     """Each old name to its new one, all or none. If the new one exists, the two become one.
 

@@ -284,5 +284,4 @@ def _next_crop(hand: Hand) -> Crop:
     crop, (scale, shift) = hand.crop, _ROOM_TO_OPEN
     if hand.fits[0].openness.max() > FOLDED:
         return crop
-    across, up = (shift * crop.side * along(crop.angle) for along in (math.sin, math.cos))
-    return Crop(crop.x + across, crop.y - up, scale * crop.side, crop.angle)
+    return crop.advanced(shift * crop.side).varied(scale)

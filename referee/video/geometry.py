@@ -105,6 +105,11 @@ class Crop:
     def varied(self, scale: float = 1, turn: float = 0, mirrored: bool = False) -> "Crop":
         return replace(self, side=self.side * scale, angle=self.angle + turn, mirrored=mirrored)
 
+    def advanced(self, pixels: float) -> "Crop":
+        """Moved towards its own top, where a hand's fingers are."""
+        across, up = pixels * math.sin(self.angle), pixels * math.cos(self.angle)
+        return replace(self, x=self.x + across, y=self.y - up)
+
     def matrix(self, pixels: int) -> Floats:
         """The affine map from a crop of this many pixels to the picture."""
         cos, sin = math.cos(self.angle), math.sin(self.angle)

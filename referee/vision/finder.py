@@ -36,9 +36,8 @@ class Palm:
 
     @property
     def crop(self) -> Crop:
-        (x, y), shift = self.centre, _TOWARDS_FINGERS * self.size
-        x, y = x + shift * math.sin(self.angle), y - shift * math.cos(self.angle)
-        return Crop(x, y, _HAND_IN_BOXES * self.size, self.angle)
+        around = Crop(*self.centre, _HAND_IN_BOXES * self.size, self.angle)
+        return around.advanced(_TOWARDS_FINGERS * self.size)
 
     def lies_at(self, centre: Point, size: float) -> bool:
         """Whether fitting it would only give again a hand that is there, or a part of that."""

@@ -78,7 +78,7 @@ class Menus:
             holdings = self._holdings.update(self._hands(frame, anyone), self._clock.now)
             self.elapsed = self._clock.now - self._opened
             yield holdings
-            here = sum(person.has_face and not person.hidden for person in self.people)
+            here = len(faces_of(self._tracker))
             crowd, alert = here, self.elapsed + _ALERT if here > crowd else alert
             idle = anyone and not holdings and self.elapsed > alert
             frame = self._next_frame(_IDLE_TICK if idle else _BUSY_TICK)

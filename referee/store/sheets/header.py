@@ -40,7 +40,7 @@ def first_round(rows: Sequence[Row], known: Set[str]) -> int | None:
             sure = row.of(_SPELLED | THROWS) or len(row.of(ATTEMPTS)) >= FEWEST_PLAYERS
             return n if sure else None
         model = rows[following]
-        headed = above and not above.stray and has_names(above)
+        headed = above and is_line_of_names(above)
         if row.is_comment or _is_named(row, model, known):
             continue
         if not headed and _has_labels(row, model):
@@ -94,8 +94,7 @@ def _follows_header(row: Row, above: Row, model: Row, known: Set[str]) -> bool:
     if len(known & {*map(name_key, above.cells)}) >= FEWEST_PLAYERS and not above.stray:
         return not row.stray and len(row.filled) >= FEWEST_PLAYERS
     if (
-        not has_names(above)
-        or above.stray
+        not is_line_of_names(above)
         or above.of({Kind.MENTION})
         or len(above.filled) < len(model.of(ATTEMPTS))
     ):
@@ -110,7 +109,12 @@ def _follows_header(row: Row, above: Row, model: Row, known: Set[str]) -> bool:
     return fits and not all(map(is_like_name, words))
 
 
-def has_names(row: Row) -> bool:
+def is_line_of_names(row: Row) -> bool:
+    """Whether it has names, and is laid out like the rest of the table."""
+    return not row.stray and _has_names(row)
+
+
+def _has_names(row: Row) -> bool:
     names = [cell for cell in row.filled if not is_label(cell)]
     plausible = all(is_like_name(name) and not name.endswith(":") for name in names)
     return len(names) >= FEWEST_PLAYERS and plausible and not row.of({Kind.WORD})
@@ -125,7 +129,7 @@ def _is_title(row: Row, below: Row, model: Row) -> bool:
         as_wide = len(row.of(THROWS)) == len(model.of(ATTEMPTS))
         if apart:
             return not (plays and all_throws and as_wide)
-        return has_names(below) and below is not model
+        return _has_names(below) and below is not model
     heads_table = not below.stray and len(below.filled) >= FEWEST_PLAYERS
     return apart and (not plays if not all_throws else heads_table and below is not model)
 
@@ -158,15 +162,15 @@ def _is_round(row: Row, model: Row) -> bool:
 def header_of(top: Sequence[Row], first: Row) -> Row | None:
     """Which of the rows above the first round names its columns."""
     players = len(first.of(ATTEMPTS | {Kind.DASH}))
-    headed = any(has_names(row) and not row.stray for row in top)
+    headed = any(map(is_line_of_names, top))
     for row in reversed(top):
         fits = len(row.cells) >= FEWEST_PLAYERS and (not row.stray or len(row.cells) == players)
         if row.stray and headed:
-            fits = fits and has_names(row)
+            fits = fits and _has_names(row)
         remark = row.is_comment and (row.cells[0] != "#" or first.kinds[0] is not Kind.NUMBER)
         if fits and row is top[-1] and not (remark or names_game(row) or _is_caption(row)):
             return row
-        if fits and not row.stray and has_names(row) and len(row.filled) >= players:
+        if fits and is_line_of_names(row) and len(row.filled) >= players:
             return row
     return None
 
@@ -182,7 +186,7 @@ def is_doubtful(header: Row, top: Sequence[Row], known: Set[str]) -> bool:
     names = [cell for cell in header.filled if not is_label(cell)]
     if {*map(name_key, names)} <= known or (header.underlined and not header.of({Kind.TYPO})):
         return False
-    if any(has_names(row) and row.mark != " " for row in top if row.number < header.number):
+    if any(_has_names(row) and row.mark != " " for row in top if row.number < header.number):
         return True
     if header.stray and not all(map(is_like_name, names)):
         return True

@@ -11,9 +11,9 @@ from referee.rules.catalogue import name_key
 from referee.store.sheets.columns import Column, aligned, columns_of, players_among
 from referee.store.sheets.header import (
     first_round,
-    has_names,
     header_of,
     is_doubtful,
+    is_line_of_names,
     is_plain_title,
     names_game,
     stands_out,
@@ -96,7 +96,7 @@ def _upright(rows: Sequence[Row], known: Set[str]) -> _Layout:
     top, first, doubt, advice = rows[:start], rows[start], "", ""
     header = header_of(top, first)
     model = next((row for row in rows[start + 1 :] if row.of(ATTEMPTS)), None)
-    headed = header and has_names(header) and not header.stray
+    headed = header and is_line_of_names(header)
     if header and is_doubtful(header, top, known):
         doubt = (
             f"Read line {header.number} ({quoted(*header.filled)}) as names. If they are, "
