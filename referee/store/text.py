@@ -1,7 +1,5 @@
 """Reads small text files, however an editor or a spreadsheet saved them, and writes safely."""
 
-import json
-import math
 import os
 import re
 import sys
@@ -9,9 +7,9 @@ import unicodedata
 from contextlib import suppress
 from pathlib import Path
 
-from charset_normalizer import from_bytes
-
 from referee.errors import InputError, RefereeError
+
+_ENCODINGS = "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"
 
 
 def read_bytes(path: Path | str, most: int) -> bytes:
@@ -38,23 +36,17 @@ def read_bytes(path: Path | str, most: int) -> bytes:
 
 def decode(data: bytes, name: object) -> str:
     """Text with plain newlines, from UTF-8, UTF-16, UTF-32 or Windows-1252."""
-    # With a sample of one byte and no limit on its "mess", what decodes decides, and UTF-8 wins.
-    # Judged by their looks, a few emoji or accents in UTF-8 are taken for Windows-1252. Almost any
-    # bytes pass for UTF-16, so only the form of Unicode that the first bytes show is on offer.
-    found = from_bytes(
-        data,
-        steps=1,
-        chunk_size=1,
-        threshold=math.inf,
-        cp_isolation=[json.detect_encoding(data).removesuffix("-sig"), "cp1252"],
-        preemptive_behaviour=False,
-    ).best()
-    text = re.sub("\r\n?", "\n", str(found)).replace("\ufeff", "").rstrip("\x1a")
-    if found is None or any(unicodedata.category(c) == "Cc" for c in set(text) - set("\n\t\f")):
-        raise InputError(
-            f"{name} is not a text file, or is UTF-16 with no byte-order mark. "
-            "Save it as plain text or CSV, in UTF-8."
-        )
+    import chardet  # only now, since most commands read no text
+
+    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)
+    refusal = InputError(f"{name} is not a text file. Save it as plain text or CSV, in UTF-8.")
+    try:
+        text = data.decode(found["encoding"] or "utf-8")
+    except UnicodeDecodeError:
+        raise refusal from None
+    text = re.sub("\r\n?", "\n", text).replace("\ufeff", "").rstrip("\x1a")
+    if any(unicodedata.category(c) == "Cc" for c in set(text) - set("\n\t\f")):
+        raise refusal
     return text
 
 

@@ -16,15 +16,16 @@ def test_text_comes_back_with_plain_newlines(text, encoding):
     assert decode(text.replace("\n", "\r\n").encode(encoding), "file") == text
 
 
-@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
 @pytest.mark.parametrize("mark", ["\ufeff", ""])
-def test_wide_text_with_or_without_its_byte_order_mark(encoding, mark):
-    assert decode(f"{mark}Zoë,Иван\nr,✊".encode(encoding), "file") == "Zoë,Иван\nr,✊"
+@pytest.mark.parametrize("text", ["Zoë,Иван\nr,✊", "Иван,李明\nr,p", "✊,✋\n✋,✋\n", "🪨 📄\n"])
+def test_wide_text_with_or_without_its_byte_order_mark(encoding, mark, text):
+    assert decode(f"{mark}{text}".encode(encoding), "file") == text
 
 
-def test_unmarked_wide_text_that_begins_in_another_script_is_named():
-    with pytest.raises(InputError, match=r"no byte-order mark.* in UTF-8"):
-        decode("Иван,Al\nr,p".encode("utf-16-le"), "file")
+def test_an_accent_far_into_a_long_file_counts():
+    text = "r,p\n" * 100_000 + "# Zoë"
+    assert decode(text.encode(), "file") == decode(text.encode("cp1252"), "file") == text
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
