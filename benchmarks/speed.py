@@ -4,6 +4,7 @@ python -m benchmarks.speed UNSEEN/clips CLIPS.json
 """
 
 import argparse
+import compileall
 import json
 import os
 import subprocess
@@ -15,6 +16,7 @@ from pathlib import Path
 
 import cv2
 
+import referee
 from benchmarks.report import table
 from benchmarks.tables import Rounds, marks, watch_command, write
 from benchmarks.tiles import ROUND, Tile, beats, deal, load_clips, table_frames
@@ -77,6 +79,7 @@ def main() -> None:
     parser.add_argument("--long", action="store_true", help="also a video ten times as long")
     parser.add_argument("--mpeg4", action="store_true", help="as OpenCV writes it, and not H.264")
     args, rows = parser.parse_args(), []
+    compileall.compile_dir(Path(referee.__file__).parent, quiet=1)  # as an installed copy is
     save = _write_mpeg4 if args.mpeg4 else write
     full = deal(load_clips(args.clips, args.truth), 8, _ROUNDS)
     idle = Tile(load_clips(args.clips, args.truth, _NO_HANDS)[0])

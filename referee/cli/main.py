@@ -1,6 +1,7 @@
 """Finds the command, runs it, and turns whatever goes wrong into a line and an exit status."""
 
 import argparse
+import gc
 import importlib
 import io
 import os
@@ -8,9 +9,9 @@ import signal
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from types import ModuleType
 from typing import NoReturn
 
+from referee.cli.tuning import tune
 from referee.diagnostics import load_remedy
 from referee.errors import InputError, RefereeError, without_passwords
 
@@ -27,8 +28,6 @@ COMMANDS = {
     "history": "past matches, the leaderboard and habits",
     "doctor": "check camera, light, speed, sound and install",
 }
-# MediaPipe imports these, for plots and microphones that no command uses: half a second, 40 MB.
-_UNUSED = "matplotlib", "matplotlib.pyplot", "sounddevice"
 _EXAMPLES = """examples:
   referee demo
   referee play --players Sam,Julie,Abe
@@ -117,10 +116,7 @@ def _silence_libraries() -> None:
 
 
 def run() -> NoReturn:
-    # The arrays are small, and the cores are better spent on the hand networks.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
-    sys.modules.update({name: ModuleType(name) for name in _UNUSED})
+    tune()
     if not os.environ.get("REFEREE_DEBUG"):
         import logging
         import warnings
@@ -133,4 +129,6 @@ def run() -> NoReturn:
         encoding = sys.stdout.encoding if sys.stdout.isatty() else "utf-8"
         sys.stdout.reconfigure(encoding=encoding, errors="replace", line_buffering=True)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    sys.exit(main(sys.argv[1:]))
+    status = main(sys.argv[1:])
+    gc.freeze()  # or the interpreter spends a quarter of a second on a last collection
+    sys.exit(status)

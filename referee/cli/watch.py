@@ -40,7 +40,7 @@ from referee.tracking.rounds import RoundReader
 from referee.tracking.row import seats_for
 from referee.tracking.tracker import Tracker
 from referee.video.buffer import FrameBuffer
-from referee.video.files import Video, read_ahead
+from referee.video.files import ReadAhead, Video
 from referee.video.frames import Frame
 from referee.video.writing import VideoWriter
 from referee.views import MatchView, Phase
@@ -86,9 +86,10 @@ def _buffer(video: Video, beats: Sequence[float] | None, whole: bool = False) ->
     Those are the ones between a verdict and a known beat, and every other one of a large video.
     """
     last = -math.inf
+    buffer: FrameBuffer | None = None
 
     def next_beat() -> float:
-        return max(buffer.pinned or 0, beats[0]) if beats else -math.inf
+        return max((buffer and buffer.pinned) or 0, beats[0]) if beats else -math.inf
 
     def wanted(time: float) -> bool:
         nonlocal last
@@ -100,7 +101,7 @@ def _buffer(video: Video, beats: Sequence[float] | None, whole: bool = False) ->
         return True
 
     frames = video.frames() if whole else video.frames(wanted, lambda: next_beat() - _BEFORE)
-    buffer: FrameBuffer = FrameBuffer(read_ahead(frames, _READ_AHEAD[bool(beats)]))
+    buffer = FrameBuffer(ReadAhead(frames, _READ_AHEAD[bool(beats)]))
     return buffer
 
 

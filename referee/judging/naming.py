@@ -29,8 +29,7 @@ def name(odds: Odds, figures: Sequence[Figure]) -> tuple[Figure | None, float]:
 
 def pooled(several: Sequence[Odds]) -> Odds:
     """Looks at one hand share their errors, so their evidence is averaged and not added."""
-    means = [
-        math.exp(sum(math.log(p + 1e-6) for p in column) / len(several))
-        for column in zip(*several, strict=True)
-    ]
-    return [mean / sum(means) for mean in means]
+    logs = ([math.log(p + 1e-6) for p in odds] for odds in several)
+    means = [math.exp(sum(column) / len(several)) for column in zip(*logs, strict=True)]
+    total = sum(means)
+    return [mean / total for mean in means]

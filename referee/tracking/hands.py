@@ -9,6 +9,7 @@ from referee import limits
 from referee.judging.holds import FOLDED, STROKE_MOTION
 from referee.tracking.search import Region, SearchPlan
 from referee.video import motion
+from referee.video.arrays import Image
 from referee.video.buffer import FrameBuffer
 from referee.video.frames import Frame
 from referee.video.geometry import Box, Crop
@@ -30,6 +31,7 @@ _BLANK = 3.0  # grey levels of contrast, below which a crop is not worth a searc
 _WAITED = 4.0  # seconds: the longest countdown is about this long
 _UNMISTAKABLE = 0.985  # presence that needs no word from the palm network
 _ROOM_TO_OPEN = 1.15, 0.08  # times a fist's crop, and sides towards its fingers; more loses fists
+_THUMBNAIL = 48  # pixels across a hand and the room round it: a finger is three wide
 _PROVEN = 3  # sightings after which a weak palm's hand is believed, if it is plainly present
 
 
@@ -43,6 +45,7 @@ class Track:
     rechecked: set[float] = field(default_factory=set)
     stroke: float = 0.0  # the greatest motion share at its place during this throw
     palm_score: float = 0.0  # the palm network's best, or 0 if it was found without that
+    fitted: tuple[Crop, Image] | None = None  # where it was last fitted, and how that looked
 
     @property
     def hand(self) -> Hand:
@@ -141,6 +144,14 @@ class HandTracker:
         self.plan.restart()
         self.try_places(frame, [track.hand.crop for track in old])
 
+    def carry(self, frame: Frame, tracks: Sequence[Track]) -> None:
+        """Spare a fit for each steady hand that looks just as it did at its last."""
+        for track in tracks:
+            if track.fitted and track.is_steady and track.seen < frame.time:
+                crop, before = track.fitted
+                if motion.is_still(before, crop.cut(frame.image, _THUMBNAIL)):
+                    track.sightings.append((frame.time, replace(track.hand)))
+
     def follow(self, frame: Frame, tracks: Sequence[Track]) -> None:
         def again(track: Track) -> Hand | None:
             # Every other fit is mirrored, so that the frames of a hold do not share one error.
@@ -166,7 +177,7 @@ class HandTracker:
 
     def search_movement(self, frame: Frame, regions: Sequence[Region]) -> None:
         frames = self._buffer.between(frame.time - _JUST_NOW, frame.time)
-        known, width = [track.hand.box for track in self._known(frame)], frame.image.shape[1]
+        known, width = [track.hand.box for track in self._known(frame)], frame.size[0]
         spots = ((r, self.plan.where_it_moved(r, frames, width, known)) for r in regions)
         self._search(frame, [(region, crop) for region, crops in spots for crop in crops])
 
@@ -274,14 +285,16 @@ class HandTracker:
     def _sight(self, track: Track, frame: Frame, hand: Hand) -> None:
         span = _SINCE_LAST if track.sightings and not track.lost else _THIS_THROW
         frames = self._buffer.between(frame.time - span, frame.time)
-        shares = motion.shares(frames, hand.points, hand.palm, frame.image.shape[1])
+        shares = motion.shares(frames, hand.points, hand.palm, frame.size[0])
         track.stroke = max([track.stroke, *(share for _, share in shares)])
         track.sightings.append((frame.time, hand))
+        crop = _next_crop(hand)
+        track.fitted = crop, crop.cut(frame.image, _THUMBNAIL)
 
 
 def _next_crop(hand: Hand) -> Crop:
     """Cropped closely to a fist, a fit can miss a finger that comes out, and go on missing it."""
     crop, (scale, shift) = hand.crop, _ROOM_TO_OPEN
-    if hand.fits[0].openness.max() > FOLDED:
+    if hand.reach > FOLDED:
         return crop
     return crop.advanced(shift * crop.side).varied(scale)

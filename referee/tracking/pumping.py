@@ -127,5 +127,4 @@ def _travel(one: Hand, other: Hand) -> float:
 
 
 def is_open(hand: Hand) -> bool:
-    fingers_out = hand.fits[0].openness.max() > FOLDED
-    return bool(fingers_out) and name(hand.odds, FIVE)[0] is not Figure.ROCK
+    return hand.reach > FOLDED and name(hand.odds, FIVE)[0] is not Figure.ROCK

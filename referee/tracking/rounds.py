@@ -182,6 +182,7 @@ class RoundReader:
         held = [t.number for t in closed if t.stroke > STROKE_MOTION and t.well_seen]
         read.throwing = replace(read.throwing, held=held)
         followed = self._worth_following(read.tracks, verdict, read.terms, frame)
+        self.tracker.hands.carry(frame, followed)
         self.tracker.hands.follow(frame, followed)
 
     def _try_usual_places(self, frame: Frame, players: Sequence[str]) -> None:

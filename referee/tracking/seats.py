@@ -132,13 +132,11 @@ class GridSeats(Seats):
 
     def choose(self, situation: Situation) -> Seating:
         cells, hands = self.boxes((), situation.picture), situation.hands
+        usual = {name: self.usual(name, None) for name in cells if situation.throwing}
         claimants = [
             Claimant(
                 [reach_from_cell(cell, hand) for hand in hands],
-                [
-                    worth(h, cell, self.usual(name, None) if situation.throwing else None)
-                    for h in hands
-                ],
+                [worth(hand, cell, usual.get(name)) for hand in hands],
                 NOT_IN_PLAY * (name not in situation.in_play),
             )
             for name, cell in cells.items()

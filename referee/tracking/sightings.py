@@ -9,7 +9,7 @@ import numpy as np
 from referee.tracking.people import Clothes, Person, Sighting
 from referee.video import motion
 from referee.video.arrays import DARKEST, Floats, Image
-from referee.video.frames import Frame, small_grey
+from referee.video.frames import Frame
 from referee.video.geometry import Box, Crop
 from referee.vision.bodies import Face
 from referee.vision.reader import Reader
@@ -49,7 +49,7 @@ class PeopleDetector:
 
     def find(self, frame: Frame, known: Sequence[Person], afresh: bool) -> list[Sighting]:
         """Unless it is `afresh`, nobody is looked for while every known face keeps still."""
-        grey, image = small_grey(frame.image), frame.image
+        grey, image = frame.small_grey(), frame.image
         if self._last and not afresh and frame.time - self._last[0] < _REFRESH:
             _, before, found = self._last
             heads = (Box(*each.place, 0, 0).grown(each.size / 2) for each in found)

@@ -2,7 +2,6 @@
 
 from collections import UserList
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from functools import cached_property
 
 from referee.judging.holds import Reading, Trace
@@ -23,7 +22,7 @@ class _Motion(UserList[tuple[float, float]]):
     """The motion shares at a hand, measured when first asked for: most readings' never are."""
 
     def __init__(self, frames: Sequence[BufferedFrame], hand: Hand, width: int) -> None:
-        greys = [replace(buffered, frame=None) for buffered in frames]  # this outlives the colour
+        greys = [buffered.without_colour for buffered in frames]  # this outlives the colour
         self._measured = greys, hand.points, hand.palm, width
 
     @cached_property
@@ -50,7 +49,7 @@ class Traces:
         return Trace(readings, track.misses)
 
     def _reading(self, player: str, hand: Hand, first: bool, time: float, latest: Frame) -> Reading:
-        width, (before, after) = latest.image.shape[1], _MOTION_SPAN
+        width, (before, after) = latest.size[0], _MOTION_SPAN
         frames = self._buffer.between(time - before, min(time + after, latest.time))
         arrival = [buffered for buffered in frames if time - _ARRIVAL < buffered.time <= time]
         return Reading(

@@ -17,7 +17,6 @@ from referee.video import motion
 from referee.video.buffer import FrameBuffer
 from referee.video.frames import Frame
 from referee.video.geometry import Box
-from referee.vision.classifier import USUALLY_RESTING
 from referee.vision.hand import Hand
 from referee.vision.reader import Reader
 
@@ -53,8 +52,8 @@ class Tracker:
 
     def fit(self, frame: Frame, seats: Seats) -> None:
         """Start afresh if this frame has another size than the last."""
-        if Box.of(frame.image) != self.picture:
-            self.picture = Box.of(frame.image)
+        if (picture := Box(0, 0, *frame.size)) != self.picture:
+            self.picture = picture
             self._forget(seats)
 
     def see_people(self, frame: Frame, seats: Seats, afresh: bool = False) -> None:
@@ -156,7 +155,7 @@ class Tracker:
         for track in self.hands.tracks:
             hand, stroke = track.hand, track.stroke * (throwing is not None)
             recent = [hand for _, hand in track.sightings[-_POOLED:]]
-            no_figure = pooled([hand.resting(USUALLY_RESTING).odds for hand in recent])[-1]
+            no_figure = pooled([hand.odds_unasked for hand in recent])[-1]
             changed = stroke > STROKE_MOTION or self._has_changed(track, frame, since)
             held = throwing.held if throwing else self._waiting
             candidate = Candidate(
@@ -178,12 +177,14 @@ class Tracker:
                 strangers=self._poses.people(track.number, own=False),
             )
             candidates.append(candidate)
-        return [replace(c, underneath=any(_lies_on(o, c) for o in candidates)) for c in candidates]
+        flat = [c for c in candidates if abs(c.angle) > _FLAT]
+        under = {c.number for c in flat if any(_lies_on(other, c) for other in candidates)}
+        return [replace(c, underneath=True) if c.number in under else c for c in candidates]
 
     def _has_changed(self, track: Track, frame: Frame, since: float | None) -> bool:
         if track.number not in self._changed:
             greys = self.buffer.snapshots(-math.inf if since is None else since, track.seen)
-            width = frame.image.shape[1]
+            width = frame.size[0]
             changed = bool(greys) and motion.has_changed(greys, track.hand.box, width)
             self._changed[track.number] = frame.time, changed
         return self._changed[track.number][1]
@@ -192,5 +193,4 @@ class Tracker:
 def _lies_on(upper: Candidate, lower: Candidate) -> bool:
     across, down = ((a - b) / lower.palm for a, b in zip(lower.centre, upper.centre, strict=True))
     harder = not upper.lost and upper.stroke > max(STROKE_MOTION, _HARDER * lower.stroke)
-    flat = abs(lower.angle) > _FLAT
-    return harder and flat and abs(across) < _ON_TOP[0] and _ON_TOP[1][0] < down < _ON_TOP[1][1]
+    return harder and abs(across) < _ON_TOP[0] and _ON_TOP[1][0] < down < _ON_TOP[1][1]

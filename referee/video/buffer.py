@@ -10,9 +10,10 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from referee.video.arrays import Image
-from referee.video.frames import Frame, changed_pixels, denoised, small_grey
+from referee.video.frames import Frame, changed_pixels
 from referee.video.repeats import Repeats
 
 KEPT = 2.6  # seconds: a slow stroke, and a hold that is waited out
@@ -36,6 +37,10 @@ class BufferedFrame:
     grey: Image
     changed: Image  # how much each pixel of `grey` has just changed
     frame: Frame | None  # dropped from most older frames, to save memory
+
+    @cached_property
+    def without_colour(self) -> "BufferedFrame":
+        return replace(self, frame=None)
 
 
 class FrameBuffer:
@@ -111,7 +116,7 @@ class FrameBuffer:
         fast = frame.time - arrivals[0] < _CLOSEST * (len(arrivals) - 1)
         if old and frame.time - old[-1].time <= _CLOSEST * fast:
             return
-        grey = small_grey(frame.image)
+        grey = frame.small_grey()
         if self.repeats.is_repeat(frame.time, grey) and not frame.trouble:
             return
         if old and old[-1].grey.shape != grey.shape:
@@ -122,7 +127,7 @@ class FrameBuffer:
         changed = changed_pixels(before.grey if before else grey, grey)
         self._kept = [
             *self._thinned(old, frame.time),
-            BufferedFrame(frame.time, grey, changed, replace(frame, image=denoised(frame.image))),
+            BufferedFrame(frame.time, grey, changed, frame.denoised()),
         ]
 
     def _steadied(self, frame: Frame) -> Frame:
@@ -142,7 +147,7 @@ class FrameBuffer:
                 continue
             stale = buffered.time < (now - _KEPT_SPARSE if pinned is None else pinned - _STROKE)
             if buffered.frame and age > _KEPT_WHOLE and (stale or buffered.time - last < _SPARSE):
-                buffered = replace(buffered, frame=None)
+                buffered = buffered.without_colour
             last = buffered.time if buffered.frame else last
             yield buffered
 

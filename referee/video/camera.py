@@ -148,4 +148,4 @@ class Camera:
         if trouble is Trouble.IN_USE and self._is_stream:  # a codec takes the noise away
             trouble = Trouble.COVERED
         image = cv2.flip(frame.image, 1) if self._mirror else frame.image
-        return replace(frame, image=image, trouble=trouble)
+        return replace(frame, pixels=image, trouble=trouble)

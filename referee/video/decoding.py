@@ -1,15 +1,17 @@
 """Decodes a file or a stream with PyAV."""
 
 import math
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import cv2
 import numpy as np
 
 from referee import limits
 from referee.video.arrays import Image
+from referee.video.frames import GREY_PIXELS, DeferredImage, shrunk
 
 if TYPE_CHECKING:
     from av import Packet, VideoFrame
@@ -21,6 +23,11 @@ _FPS = 1, 480  # that a file can be believed: a browser's WebM claims 1000
 _FLIPS = {(True, False): 1, (False, True): 0, (True, True): -1}  # across, down: OpenCV's codes
 _SPLICE = 10.0  # seconds by which a broadcast's clock jumps where two parts were joined
 _KNOWN_COLOURS = 5, 0, 1, 2, 4, 6, 7, 9  # FFmpeg's matrices that its scaler takes, BT.601 first
+# Pixel formats whose first plane is the grey picture, a byte a pixel. Its levels run from 16 to 235
+# unless the frame says otherwise.
+_GREY_FIRST = {"nv12", *(f"yuv{j}{kind}p" for j in ("", "j") for kind in (420, 422, 444))}
+_WIDENED = np.interp(np.arange(256), (16, 235), (0, 255)).round().astype(np.uint8)
+_FULL_RANGE = 2  # FFmpeg's word for levels from 0 to 255
 _FILE = {"protocol_whitelist": "file"}  # so that no playlist can lead to the network
 _STREAM = {"rtsp_flags": "prefer_tcp", "analyzeduration": "1000000"}  # microseconds
 
@@ -53,6 +60,8 @@ class Decoder:
             self.close()
             raise Undecodable("No video in it")
         self._stream, self._reformatter = stream, VideoReformatter()
+        self._reformatting = threading.Lock()
+        self._keyframes = 0  # seen so far to be whole: some encoders spread theirs over many frames
         # Each thread holds a frame back, which a live picture cannot afford.
         stream.codec_context.thread_type = "SLICE" if timeout else "AUTO"
         stream.codec_context.thread_count = 1 if timeout else limits.threads()
@@ -101,9 +110,28 @@ class Decoder:
         """The right way up."""
         if frame.colorspace not in _KNOWN_COLOURS:
             frame.colorspace = _KNOWN_COLOURS[0]
-        image: Image = self._reformatter.reformat(frame, format="bgr24").to_ndarray()
+        with self._reformatting:
+            return self._upright(self._reformatter.reformat(frame, format="bgr24").to_ndarray())
+
+    def deferred_picture(self, frame: "VideoFrame") -> Image | DeferredImage:
+        """The same, but not yet in colour where its grey can be had without."""
+        if frame.format.name not in _GREY_FIRST:
+            return self.picture(frame)
+        plane, size = frame.planes[0], (frame.width, frame.height)
+        rows = np.frombuffer(cast(memoryview, plane), np.uint8).reshape(-1, plane.line_size)
+        grey = self._upright(shrunk(rows[: frame.height, : frame.width], GREY_PIXELS))
+        if frame.color_range != _FULL_RANGE:
+            grey = cv2.LUT(grey, _WIDENED)
+        size = size[::-1] if self._is_sideways else size
+        return DeferredImage(lambda: self.picture(frame), size, grey)
+
+    @property
+    def _is_sideways(self) -> bool:
+        return abs(self._turn[0][1]) > abs(self._turn[0][0])
+
+    def _upright(self, image: Image) -> Image:
         (a, b), (c, d) = self._turn
-        if abs(b) > abs(a):
+        if self._is_sideways:
             image, a, d = cv2.transpose(image), c, b
         flip = _FLIPS.get((a < 0, d < 0))
         # A copy, since the library's own aligned buffers would leave the heap full of gaps.
@@ -126,31 +154,32 @@ class Decoder:
         self._file.close()
 
     def _decoded(self, needed_from: Callable[[], float]) -> Iterator["VideoFrame"]:
-        """Early packets are put off, and dropped if a keyframe comes before they are needed."""
         import av
 
-        codec, timed = self._stream.codec_context, self._file.format.name.startswith(_WELL_TIMED)
-        put_off: list[Packet[Any]] = []
-        keyframes = 0  # seen so far to be whole pictures: some encoders spread theirs over many
+        codec = self._stream.codec_context
         with suppress(av.FFmpegError, OSError):  # a broken end is an end
-            for packet in self._file.demux(self._stream):
-                if not packet.size:
-                    continue
-                early = timed and packet.pts is not None and packet.pts * self._tick < needed_from()
-                if early and keyframes > 1 and not packet.is_keyframe:
-                    put_off.append(packet)
-                    continue
-                if early and put_off:
-                    put_off.clear()
-                    codec.flush_buffers()
-                for each in (*put_off, packet):
-                    # Only H.264 says reliably which frames no other is built on.
-                    spare = codec.name == "h264" and (early or each is not packet)
-                    codec.skip_frame = "NONREF" if spare else "DEFAULT"
-                    with suppress(av.FFmpegError):
-                        for frame in self._stream.decode(each):
-                            keyframes += frame.key_frame and frame.pict_type == _WHOLE_PICTURE
-                            yield frame
-                put_off.clear()
+            for packet, early in self._packets(needed_from):
+                # Only H.264 says reliably which frames no other is built on.
+                codec.skip_frame = "NONREF" if early and codec.name == "h264" else "DEFAULT"
+                with suppress(av.FFmpegError):
+                    for frame in self._stream.decode(packet):
+                        self._keyframes += frame.key_frame and frame.pict_type == _WHOLE_PICTURE
+                        yield frame
         with suppress(av.FFmpegError):
             yield from self._stream.decode()
+
+    def _packets(self, needed_from: Callable[[], float]) -> Iterator[tuple["Packet[Any]", bool]]:
+        """Each with whether it is early. Those are put off, and dropped if a keyframe follows."""
+        timed = self._file.format.name.startswith(_WELL_TIMED)
+        put_off: list[Packet[Any]] = []
+        for packet in (packet for packet in self._file.demux(self._stream) if packet.size):
+            early = timed and packet.pts is not None and packet.pts * self._tick < needed_from()
+            if early and self._keyframes > 1 and not packet.is_keyframe:
+                put_off.append(packet)
+                continue
+            if early and put_off:
+                self._stream.codec_context.flush_buffers()
+            else:
+                yield from ((each, True) for each in put_off)
+            put_off.clear()
+            yield packet, early

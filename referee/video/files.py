@@ -53,7 +53,7 @@ class Video:
         with closing(self):
             for stamp, frame in self._frames:
                 if (now := stamp - self.start) >= needed_from() and wanted(now):
-                    yield Frame.of(now, self._decoder.picture(frame))
+                    yield Frame.of(now, self._decoder.deferred_picture(frame))
 
     def close(self) -> None:
         self._decoder.close()
@@ -95,13 +95,22 @@ class Video:
             raise InputError(f"{self.path} is a picture, not a video. Use `referee classify`.")
 
 
-def read_ahead(frames: Iterator[Frame], count: int = 4) -> Iterator[Frame]:
-    """The same frames, decoded on another thread while the last ones are being looked at."""
-    with ThreadPoolExecutor(1, "decoder") as decoder:
-        coming = deque(decoder.submit(next, frames, None) for _ in range(count))
-        while frame := coming.popleft().result():
-            coming.append(decoder.submit(next, frames, None))
-            yield frame
+class ReadAhead(Iterator[Frame]):
+    """The same frames, decoded on another thread, from now on and `count` ahead of their use."""
+
+    def __init__(self, frames: Iterator[Frame], count: int) -> None:
+        self._frames, self._decoder = frames, ThreadPoolExecutor(1, "decoder")
+        self._coming = deque(self._decoder.submit(next, frames, None) for _ in range(count))
+
+    def __next__(self) -> Frame:
+        self._coming.append(self._decoder.submit(next, self._frames, None))
+        frame = self._coming.popleft().result()
+        if frame is None:
+            raise StopIteration
+        return frame
+
+    def close(self) -> None:
+        self._decoder.shutdown(cancel_futures=True)
 
 
 def paced(frames: Iterable[Frame]) -> Generator[Frame, None, None]:

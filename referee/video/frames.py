@@ -1,6 +1,8 @@
 """A frame, and what moved in it."""
 
 import math
+import threading
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import lru_cache
@@ -12,7 +14,7 @@ from referee.video.arrays import Image
 from referee.video.geometry import Box
 
 MOST_PIXELS = 1920 * 1080  # larger frames cost memory and show no more of a hand
-_GREY_PIXELS = 480 * 270  # a 70 px hand at 1080p is still 17 px here
+GREY_PIXELS = 480 * 270  # a 70 px hand at 1080p is still 17 px here
 _DIM = 70  # mean grey level
 _GRAINY = 0.045  # of the mean level, from a pixel to its neighbours; a clean picture has 0.01
 _LEAST_CHANGE = (3, 11)  # grey levels that count as change, in a dim picture and a bright one
@@ -27,21 +29,56 @@ class Trouble(StrEnum):
     IN_USE = "in use"
 
 
+class DeferredImage:
+    """One that is made when first looked at. Of most of a file's frames, the grey is enough."""
+
+    def __init__(self, make: Callable[[], Image], size: tuple[int, int], grey: Image) -> None:
+        self.size, self.grey = size, grey
+        self._image: Image | Callable[[], Image] = make
+        self._making = threading.Lock()
+
+    def __call__(self) -> Image:
+        with self._making:
+            if callable(self._image):
+                self._image = self._image()
+            return self._image
+
+
 @dataclass(frozen=True)
 class Frame:
     time: float  # seconds from the start of the source
-    image: Image
+    pixels: Image | DeferredImage
     trouble: Trouble | None = None
     source_size: tuple[int, int] | None = None  # where the image has been fitted into another
 
     @classmethod
-    def of(cls, time: float, image: Image) -> "Frame":
+    def of(cls, time: float, pixels: Image | DeferredImage) -> "Frame":
         """No larger than is of use."""
-        return cls(time, shrunk(image, MOST_PIXELS), None, (image.shape[1], image.shape[0]))
+        whole = cls(time, pixels)
+        if math.prod(whole.size) > MOST_PIXELS:
+            pixels = shrunk(whole.image, MOST_PIXELS)
+        return cls(time, pixels, None, whole.size)
+
+    @property
+    def image(self) -> Image:
+        return self.pixels() if isinstance(self.pixels, DeferredImage) else self.pixels
 
     @property
     def size(self) -> tuple[int, int]:
-        return self.image.shape[1], self.image.shape[0]
+        if isinstance(self.pixels, DeferredImage):
+            return self.pixels.size
+        return self.pixels.shape[1], self.pixels.shape[0]
+
+    def small_grey(self) -> Image:
+        if isinstance(self.pixels, DeferredImage):
+            return self.pixels.grey
+        return shrunk(cv2.cvtColor(self.pixels, cv2.COLOR_BGR2GRAY), GREY_PIXELS)
+
+    def denoised(self) -> "Frame":
+        old = self.pixels
+        if isinstance(old, DeferredImage):
+            return replace(self, pixels=DeferredImage(lambda: denoised(old()), old.size, old.grey))
+        return replace(self, pixels=denoised(old))
 
     def in_source(self, x: float, y: float) -> tuple[float, float]:
         """Where a pixel of the image is in the source's own picture."""
@@ -67,7 +104,7 @@ class Frame:
         image = np.zeros((size[1], size[0], 3), np.uint8)
         x, y = (size[0] - width) // 2, (size[1] - height) // 2
         image[y : y + height, x : x + width] = cv2.resize(self.image, (width, height))
-        return replace(self, image=image, source_size=self.source_size or self.size)
+        return replace(self, pixels=image, source_size=self.source_size or self.size)
 
 
 @dataclass(frozen=True)
@@ -105,10 +142,6 @@ def shrunk(image: Image, pixels: int) -> Image:
     return cv2.resize(image, size, interpolation=cv2.INTER_AREA)
 
 
-def small_grey(image: Image) -> Image:
-    return shrunk(cv2.cvtColor(image, cv2.COLOR_BGR2GRAY), _GREY_PIXELS)
-
-
 def denoised(image: Image) -> Image:
     """A dim, grainy image smoothed, since brightening its hands would brighten the grain too."""
     level = float(image[::16, ::16].mean())
@@ -123,10 +156,16 @@ def denoised(image: Image) -> Image:
     return cv2.cvtColor(cv2.merge(planes), cv2.COLOR_YCrCb2BGR)
 
 
+def least_change(image: Image) -> float:
+    """The fewest levels that count as a change in a picture as bright as this."""
+    return min(max(float(image.mean()) / 9, _LEAST_CHANGE[0]), _LEAST_CHANGE[1])
+
+
 def changed_pixels(before: Image, after: Image) -> Image:
     """How much two small grey frames differ, and 0 where that is no more than their noise."""
     difference = cv2.absdiff(cv2.blur(before, (3, 3)), cv2.blur(after, (3, 3)))
-    least = np.clip(float(after[::8, ::8].mean()) / 9, *_LEAST_CHANGE)
     sample = np.sort(difference[::8, ::8], axis=None)
     noise = 4 * float(sample[int(0.4 * len(sample))])
-    return cv2.threshold(difference, max(float(least), noise), 0, cv2.THRESH_TOZERO)[1]
+    return cv2.threshold(
+        difference, max(least_change(after[::8, ::8]), noise), 0, cv2.THRESH_TOZERO
+    )[1]

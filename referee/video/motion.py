@@ -7,12 +7,14 @@ import numpy as np
 
 from referee.video.arrays import Floats, Image
 from referee.video.buffer import BufferedFrame
+from referee.video.frames import least_change
 from referee.video.geometry import Box, Crop
 
 _CONTRAST = (8.0, 40.0)  # grey levels of change that count in full, for a faint and a clear hand
 _SWAY = 0.8, 0.25  # of a box's width and height, by which a body's sway may shift it
 _UNCHANGED = 0.85  # the correlation of a thing with itself, through sway, grain and compression
 _SAMPLES = 24  # pixels a side
+_NEIGHBOURS = np.ones((3, 3), np.uint8)
 _LEAST_SPOT = 12  # changed pixels; a 50 px hand at 1080p leaves about 100
 
 
@@ -53,6 +55,16 @@ def has_changed(greys: Sequence[Image], box: Box, width: int) -> bool:
     return any(
         cv2.matchTemplate(e, shown, cv2.TM_CCOEFF_NORMED).max() < _UNCHANGED for e in earlier
     )
+
+
+def is_still(before: Image, after: Image) -> bool:
+    """Whether no part of two small pictures differs by more than a shift of one pixel explains."""
+    both = before, after
+    beyond = (
+        cv2.subtract(one, cv2.dilate(other, _NEIGHBOURS)) for one, other in (both, both[::-1])
+    )
+    short = (cv2.subtract(cv2.erode(other, _NEIGHBOURS), one) for one, other in (both, both[::-1]))
+    return max(int(each.max()) for each in (*beyond, *short)) <= least_change(before)
 
 
 def difference(before: Image, after: Image, box: Box, width: int) -> float:

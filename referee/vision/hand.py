@@ -7,7 +7,7 @@ from functools import cached_property
 
 from referee.video.arrays import Floats
 from referee.video.geometry import Box, Crop, Point
-from referee.vision.classifier import RESTING, features, load_classifier, odds_of
+from referee.vision.classifier import RESTING, USUALLY_RESTING, features, load_classifier, odds_of
 from referee.vision.fits import LandmarkFit, same_hand
 
 LIKELY, PLAINLY = 0.6, 0.9  # odds from which one class stands out, and is plain
@@ -51,10 +51,20 @@ class Hand:
     def odds(self) -> list[float]:
         return odds_of(self.scores)
 
+    @cached_property
+    def odds_unasked(self) -> list[float]:
+        """For any hand in view, which is more often at rest than one that is being shown."""
+        return self.resting(USUALLY_RESTING).odds
+
     @property
     def is_clear(self) -> bool:
         """Whether it plainly shows a figure. If not, the landmarks may just fit it badly."""
         return max(self.odds[:-1]) >= LIKELY and self.fits[0].presence >= _WELL_SEEN
+
+    @property
+    def reach(self) -> float:
+        """Palms from the wrist to the furthest fingertip."""
+        return float(self.fits[0].openness.max())
 
     @property
     def is_pointing(self) -> bool:

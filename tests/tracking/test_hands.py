@@ -2,6 +2,7 @@
 
 import math
 
+import cv2
 import numpy as np
 import pytest
 
@@ -77,6 +78,33 @@ def test_a_small_false_find_on_a_real_hand_changes_nothing(order, offset):
     real, false = hand_at(300, 300), hand_at(300 + offset[0], 300 + offset[1], 20, 1.0, Figure.ROCK)
     (track,) = run(FakeReader(*[real, false][::order]), 4).tracks
     assert [hand for _, hand in track.sightings] == [real] * 4
+
+
+@pytest.mark.parametrize("light", [1, 0.25])
+@pytest.mark.parametrize(
+    ("shift", "fingers", "fitted"),
+    [
+        (0, [-30, -10], False),
+        (2, [-30, -10], False),
+        (0, [-40, -10], True),
+        (0, [-30, -10, 20], True),
+    ],
+)
+def test_only_a_hand_that_looks_as_it_did_is_spared_its_fit(light, shift, fingers, fitted):
+    def picture(x, tips):
+        image = np.full_like(ROOM, 80)
+        cv2.circle(image, (x, 300), 35, (130, 150, 190), -1)
+        for tip in tips:
+            cv2.line(image, (x + tip // 2, 300), (x + 2 * tip, 215), (130, 150, 190), 12)
+        grain = np.random.default_rng(x + sum(tips)).normal(0, 2, image.shape)
+        return (image * light + grain).astype(np.uint8)
+
+    reader = FakeReader(hand_at(300, 300))
+    tracker = run(reader, 3, picture=picture(300, [-30, -10]))
+    frame, reader.fits = Frame(0.3, picture(300 + shift, fingers)), 0
+    tracker.carry(frame, tracker.tracks)
+    tracker.follow(frame, tracker.tracks)
+    assert ([track.seen for track in tracker.tracks], reader.fits) == ([0.3], fitted)
 
 
 def test_hands_that_touch_stay_two():

@@ -43,7 +43,7 @@ def test_a_cut_binds_the_names_afresh_from_the_left(reader):
     before.actors[0].x, before.actors[1].x = 450, 750
     after.actors[0].x, after.actors[1].x = 150, 450
     later = (f for f in after.frames(6.5, 15) if f.time >= 3.5)
-    upside_down = (replace(f, image=f.image // 2 + f.image[::-1, :1] // 4) for f in later)
+    upside_down = (replace(f, pixels=f.image // 2 + f.image[::-1, :1] // 4) for f in later)
     rounds = watched(reader, itertools.chain(before.frames(3.5, 15), upside_down), 2, [2.0, 5.5])
     assert [figures(played) for played in rounds] == ["rock paper", "scissors spock"]
 

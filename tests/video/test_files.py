@@ -5,12 +5,14 @@ import shutil
 import subprocess
 
 import av
+import cv2
 import numpy as np
 import pytest
 
 from referee import InputError
 from referee.video.decoding import Decoder
 from referee.video.files import Video
+from referee.video.frames import Frame
 from referee.video.writing import VideoWriter
 from tests.scenes import figures, watched
 
@@ -59,6 +61,30 @@ def test_a_phones_rotation_tag_is_honoured(duel_video, tmp_path):
         convert(turned, tmp_path / "phone.mov", "-c", "copy", "-metadata:s:v", "rotate=90")
     upright, shown = (next(Video(p).frames()).image for p in (duel_video, tmp_path / "phone.mov"))
     assert np.abs(upright.astype(int) - shown).mean() < 5
+    assert_grey_is_that_of_the_colours(tmp_path / "phone.mov")
+
+
+def assert_grey_is_that_of_the_colours(path):
+    frame = next(Video(path).frames())
+    size, grey, in_colour = frame.size, frame.small_grey(), Frame(0, frame.image)
+    assert size == in_colour.size
+    assert cv2.absdiff(grey, in_colour.small_grey()).mean() < 2.5
+
+
+@needs_ffmpeg
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("usual.mp4", "-pix_fmt yuv420p"),
+        ("full range.avi", "-c:v mjpeg -q:v 2"),
+        ("odd.mkv", "-vf scale=501:283 -pix_fmt yuv444p"),
+        ("ten bits.mkv", "-c:v ffv1 -pix_fmt yuv420p10le"),
+    ],
+)
+def test_a_frames_grey_is_had_without_its_colours(duel_video, tmp_path, name, options):
+    assert_grey_is_that_of_the_colours(
+        convert(duel_video, tmp_path / name, "-t", 0.2, *options.split())
+    )
 
 
 @needs_ffmpeg
