@@ -5,7 +5,6 @@ python -m benchmarks.kills [KILLS]
 
 import argparse
 import json
-import os
 import random
 import subprocess
 import sys
@@ -15,7 +14,9 @@ from collections import Counter
 from contextlib import closing
 from pathlib import Path
 
-os.environ.update(OPENBLAS_NUM_THREADS="1", OPENCV_FOR_THREADS_NUM="1")  # as the command does
+from referee.cli.tuning import tune
+
+tune()  # as the command does
 
 from benchmarks.party import Party
 from benchmarks.report import table

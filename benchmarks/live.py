@@ -4,7 +4,6 @@ xvfb-run -s "-screen 0 1920x1080x24" python -m benchmarks.live UNSEEN/clips CLIP
 """
 
 import argparse
-import os
 import random
 import tempfile
 import time
@@ -12,7 +11,9 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
-os.environ.update(OPENBLAS_NUM_THREADS="1", OPENCV_FOR_THREADS_NUM="1")  # as the command does
+from referee.cli.tuning import tune
+
+tune()  # as the command does
 
 import numpy as np
 

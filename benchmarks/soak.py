@@ -10,7 +10,9 @@ import tempfile
 from contextlib import closing, suppress
 from pathlib import Path
 
-os.environ.update(OPENBLAS_NUM_THREADS="1", OPENCV_FOR_THREADS_NUM="1")  # as the command does
+from referee.cli.tuning import tune
+
+tune()  # as the command does
 
 from benchmarks.party import Party
 from benchmarks.report import table
