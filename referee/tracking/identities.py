@@ -9,7 +9,7 @@ from referee.tracking.matching import best_pairs
 from referee.vision.hand import Hand
 
 GONE = 0.7  # seconds unseen: a pumping fist is missed for up to half a slow stroke
-_REACH = 3.5  # palms from where it was last seen: a deep stroke, and short of a neighbour
+_REACH = 5.5  # palms from where it was last seen: a forearm's swing through a right angle
 
 
 class Identities:

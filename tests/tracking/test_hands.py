@@ -10,6 +10,7 @@ from referee import Figure
 from referee.synthetic.poses import model_pose
 from referee.synthetic.skeleton import Build, joints, orientation
 from referee.tracking.hands import HandTracker
+from referee.tracking.identities import Identities
 from referee.tracking.judged import advice
 from referee.tracking.search import Region
 from referee.video.buffer import FrameBuffer
@@ -138,3 +139,11 @@ def test_a_hand_keeps_its_number_and_a_phantom_is_not_shown(presence, score, sho
 )
 def test_advice_is_true(hand, size, words):
     assert words in advice(hand, ROOM[: size[0], : size[1]])
+
+
+def test_a_fist_that_is_lost_in_a_deep_stroke_keeps_its_number_and_so_does_its_neighbour():
+    numbers = Identities()
+    before = numbers.of({1: hand_at(300, 500), 2: hand_at(520, 500)}, 0)
+    left, right = hand_at(300, 500 - 4.5 * before[1].palm), hand_at(520, 500 - 4.5 * before[1].palm)
+    assert numbers.of({3: right, 4: left}, 0.3) == {1: left, 2: right}
+    assert list(numbers.of({5: left}, 2)) == [3]
