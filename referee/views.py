@@ -41,6 +41,7 @@ class Places:
     heads: Mapping[str, Box] = field(default_factory=dict)  # of those whose faces show
     layout: str = "auto"  # or "grid" or "circle"
     faces: Sequence[Box] = ()  # everyone's, onlookers' too
+    hands: Sequence[Box] = ()  # every one that has just been seen, whoever's it is
 
 
 @dataclass(frozen=True)
@@ -130,6 +131,7 @@ class MirrorView:
     rate: float | None = None  # frames read a second; None for a photo
     counts: Mapping[Figure, int] = field(default_factory=dict)
     trouble: str = ""
+    faces: Sequence[Box] = ()
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,7 @@ from referee.rules.figures import figures_of
 from referee.session.reading import hand_view
 from referee.store.folders import data_folder
 from referee.store.profiles import load_profile
+from referee.tracking.sightings import PeopleDetector
 from referee.video.arrays import Image
 from referee.video.frames import Frame
 from referee.video.pictures import load_picture, pictures_in, whole
@@ -102,7 +103,9 @@ def run(args: Namespace) -> int:
             print(_line(file, [seen(h) for h in hands], args.json))
             if args.annotate:
                 views = [hand_view(hand, figures) for hand in hands]
-                _annotate(args.annotate, Path(file), MirrorView(views, figures), picture)
+                found = PeopleDetector(reader).find(Frame(0, picture), (), afresh=True)
+                view = MirrorView(views, figures, faces=[each.head for each in found])
+                _annotate(args.annotate, Path(file), view, picture)
     return status
 
 

@@ -12,7 +12,7 @@ from referee.cli.sources import sound_of
 from referee.rules.figures import figures_of
 from referee.session.clock import FrameClock
 from referee.session.mirror import Mirror
-from referee.tracking.hands import HandTracker
+from referee.tracking.tracker import Tracker
 from referee.video.writing import VideoWriter
 
 EXAMPLES = """
@@ -42,7 +42,7 @@ def run(args: Namespace) -> None:
         live.enter_context(output)
         if writer:
             buffer.taps.append(live.enter_context(closing(Recorder(writer))).take)
-        clock, tracker = FrameClock(buffer), HandTracker(live.reader, buffer)
+        clock, tracker = FrameClock(buffer), Tracker(live.reader, buffer)
         live.run(buffer, lambda: mirror.run(live.channel, clock, tracker))
     if args.count:
         output.say(", ".join(f"{figure.label} {count}" for figure, count in mirror.counts.items()))

@@ -5,7 +5,7 @@ from pygame import Rect
 from referee.language import _
 from referee.screen import theme
 from referee.screen.canvas import Canvas
-from referee.screen.people_scene import free_tag
+from referee.screen.people_scene import beside, face_box, free_tag
 from referee.screen.wording import figure_name
 from referee.video.frames import Frame
 from referee.views import GuideView, MirrorView
@@ -21,13 +21,19 @@ def draw_mirror(canvas: Canvas, view: MirrorView, frame: Frame | None, bottom: i
     )
     foot = Rect(0, 0, min(canvas.rect.width, columns * canvas.px(50)), min(height, bottom // 2))
     foot.midbottom = canvas.rect.centerx, bottom
-    beside = canvas.px(24) * bool(view.counts)
-    clear = Rect(beside, 0, canvas.rect.width - beside, foot.top)
+    tiles = [
+        Rect(canvas.px(1), canvas.px(7 + 11 * n), canvas.px(22), canvas.px(10))
+        for n in range(len(view.counts))
+    ]
+    left, top = tiles[-1].move(canvas.px(1), canvas.px(1)).bottomright if tiles else (0, 0)
+    left, top = (0, top) if canvas.portrait else (left, 0)
+    clear = Rect(left, top, canvas.rect.width - left, foot.top - top)
     canvas.backdrop()
     if frame:
         canvas.picture(frame.image, clear)
     hands = sorted(view.hands, key=lambda hand: hand.box.centre[0])
     taken = [canvas.skeleton(hand, theme.player_colour(n)) for n, hand in enumerate(hands)]
+    taken += [canvas.place_box(face_box(face)) for face in view.faces]
     size = min(max(canvas.area.width / canvas.unit / max(count, 1) / 7, _LABEL[0]), _LABEL[1])
     for number, (hand, card) in enumerate(
         zip(hands, canvas.cells(foot, max(count, 1), columns), strict=False)
@@ -35,7 +41,9 @@ def draw_mirror(canvas: Canvas, view: MirrorView, frame: Frame | None, bottom: i
         words, place = figure_name(hand.figure) if hand.figure else _("No figure"), taken[number]
         below = [(place.centerx, place.bottom + canvas.px(size * (1 + 1.6 * n))) for n in range(3)]
         above = place.centerx, place.top - canvas.px(size)
-        free_tag(canvas, words, [*below, above], (size, canvas.area.width, number), taken)
+        style = size, canvas.area.width, number
+        tag = canvas.tag_rect(words, (0, 0), *style)
+        free_tag(canvas, words, [*below, above, *beside(place, tag)], style, taken)
         canvas.panel(card, theme.PANEL, 1.5)
         title, *rows = canvas.cells(
             card.inflate(-canvas.px(1.5), -canvas.px(1)), 1 + len(view.figures), 1, 0.5
@@ -55,13 +63,17 @@ def draw_mirror(canvas: Canvas, view: MirrorView, frame: Frame | None, bottom: i
         words = _("No hand found") if view.rate is None else _("Show a hand")
         at = canvas.rect.centerx, bottom - canvas.px(10)
         canvas.tag(_(view.trouble) or words, at, 7, canvas.rect.width)
-    for n, (figure, made) in enumerate(view.counts.items()):
-        tile = Rect(canvas.px(1), canvas.px(7 + 11 * n), canvas.px(22), canvas.px(10))
+    for tile, (figure, made) in zip(tiles, view.counts.items(), strict=True):
         canvas.panel(tile, theme.PANEL, 2)
         canvas.icon(figure, (tile.left + canvas.px(5.5), tile.centery), 8.4)
         canvas.text(str(made), (tile.right - canvas.px(6), tile.centery), 7, room=canvas.px(11))
     if view.rate is not None:
-        canvas.tag(_("{count} frames a second", count=round(view.rate)), (0, 0), 3.2, canvas.px(40))
+        words, corner = _("{count} frames a second", count=round(view.rate)), canvas.rect.topright
+        tags = (canvas.tag_rect(words, at, 3.2, canvas.px(40), None) for at in ((0, 0), corner))
+        for tag in (tag.clamp(canvas.rect) for tag in tags):
+            if tag.collidelist(taken) < 0:
+                canvas.tag(words, tag.center, 3.2, canvas.px(40))
+                break
 
 
 def draw_guide(canvas: Canvas, view: GuideView, frame: Frame | None, bottom: int) -> None:

@@ -56,7 +56,7 @@ def draw_people(
     else:
         canvas.picture(image, rect, Box(x, y, width, width / aspect))
     faces = [canvas.place_box(face_box(f)) for f in (*places.faces, *places.heads.values())]
-    kept_clear = [*faces, *map(canvas.place_box, hands)]
+    kept_clear = [*faces, *map(canvas.place_box, (*hands, *places.hands))]
     with canvas.within(rect):
         for name, seat in places.seats.items() if places.layout == "grid" else ():
             colour = theme.player_colour(people.colours[name]) if name in people.colours else None
@@ -151,10 +151,14 @@ def _small_crown(canvas: Canvas, tag: Rect, taken: list[Rect]) -> None:
 
 def _round(rect: Rect, tag: Rect) -> list[Point]:
     """Where a name may go, the best first. Beside a head, it could be taken for a neighbour's."""
-    above, beside = rect.top - tag.height / 2 - 1, (rect.width + tag.width) / 2 + 1
+    above = rect.top - tag.height / 2 - 1
     heights = above, above - tag.height - 2, rect.bottom + tag.height / 2
-    sides = [(rect.centerx + side * beside, rect.centery) for side in (1, -1)]
-    return [*((rect.centerx, y) for y in heights), *sides]
+    return [*((rect.centerx, y) for y in heights), *beside(rect, tag)]
+
+
+def beside(rect: Rect, tag: Rect) -> list[Point]:
+    apart = (rect.width + tag.width) / 2 + 1
+    return [(rect.centerx + side * apart, rect.centery) for side in (1, -1)]
 
 
 def _inside(seat: Rect, width: float, height: int) -> list[Point]:

@@ -109,6 +109,8 @@ class MatchSession:
             if not frame.trouble:
                 self.rounds.follow(frame)
             self._step(state, frame)
+            if self._may_be_cheering and not frame.trouble:
+                self.rounds.spot_hands(frame)
             self._sight = replace(self._sight, places=self.rounds.places)
         return self._told()
 
@@ -413,6 +415,15 @@ class MatchSession:
         self._locked = {
             p: computer.choose(self.match.game.figures, pasts, self._rng) for p in unseated
         }
+
+    @property
+    def _may_be_cheering(self) -> bool:
+        """Whether hands may be anywhere on the screen, and there is time to look for them."""
+        clock = self._clock
+        idle = self.policy.watched and clock.present - clock.now < _TICK and not self.rounds.pumping
+        if isinstance(self.state, Showing):
+            return idle and (self.match.finished or not self._is(self.state.until - _IN_VIEW / 2))
+        return idle and isinstance(self.state, Won | Asking)
 
     @property
     def _humans(self) -> list[str]:

@@ -8,9 +8,11 @@ from referee.rules.events import Listener
 from referee.rules.figures import Figure
 from referee.session.clock import FrameClock
 from referee.session.gestures import Gestures
-from referee.session.reading import hand_view
+from referee.session.reading import faces_of, hand_view
+from referee.tracking.floor import OpenFloor
 from referee.tracking.hands import HandTracker
 from referee.tracking.identities import Identities
+from referee.tracking.tracker import Tracker
 from referee.video.frames import Frame
 from referee.views import TROUBLE_NOTICES, MirrorView
 from referee.vision.hand import Hand
@@ -42,12 +44,15 @@ class Mirror:
     def counts(self) -> dict[Figure, int]:
         return {figure: self._gestures.counts[figure] for figure in self._figures}
 
-    def run(self, channel: ViewChannel, clock: FrameClock, tracker: HandTracker) -> None:
+    def run(self, channel: ViewChannel, clock: FrameClock, tracker: Tracker) -> None:
         """Until `Closed`."""
-        channel.view, times = MirrorView((), self._figures, 0.0), [0.0]
+        channel.view, times, floor = MirrorView((), self._figures, 0.0), [0.0], OpenFloor()
         try:
-            for frame, hands in hands_in_view(clock, tracker):
+            for frame, hands in hands_in_view(clock, tracker.hands):
                 channel.take()
+                if channel.watched:  # so that no label is laid on a face
+                    tracker.fit(frame, floor)
+                    tracker.see_people(frame, floor)
                 views = {n: hand_view(hand, self._figures) for n, hand in hands.items()}
                 read = {n: (hand.figure, frame.source_box(hand.box)) for n, hand in views.items()}
                 for event in self._gestures.update(read, frame.time):
@@ -59,6 +64,7 @@ class Mirror:
                     (len(times) - 1) / max(times[-1] - times[0], _FRAME),
                     self.counts if self._counting else {},
                     TROUBLE_NOTICES[frame.trouble] if frame.trouble else "",
+                    faces_of(tracker),
                 )
         finally:
             for event in self._gestures.end(clock.now):

@@ -1,5 +1,6 @@
 """What a session needs of the camera, in plain values, and the trackers that give it."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
@@ -9,6 +10,7 @@ from referee.judging.verdict import Terms
 from referee.rules.faults import Fault
 from referee.rules.figures import FIVE, Figure
 from referee.tracking.beat import BeatDetector
+from referee.tracking.hands import HandTracker
 from referee.tracking.judged import Judged
 from referee.tracking.rounds import RoundReader
 from referee.tracking.tracker import Tracker
@@ -18,6 +20,7 @@ from referee.views import Evidence, HandView, Places
 from referee.vision.hand import Hand
 
 _BEHIND = 0.3  # seconds behind the camera at which catching up comes before following people
+_SPOTS_APART, _JUST_SEEN = 0.18, 0.6  # seconds between looks at cheering hands, and after one
 _REPLAY_FROM = 0.35  # seconds before the beat: the last downstroke
 
 
@@ -60,6 +63,9 @@ class Rounds(Protocol):
 
     def glance(self, frame: Frame, in_play: Sequence[str], search: bool = True) -> Glance: ...
 
+    def spot_hands(self, frame: Frame) -> None:
+        """Look for anyone's hands, only so that `places` has them."""
+
     def bind(self) -> None:
         """A countdown begins: whoever has a name now keeps it."""
 
@@ -91,13 +97,18 @@ class CameraRounds:
         """With `footage`, each round comes with the frames for its replay."""
         self.round_reader, self.players = round_reader, round_reader.players
         self.beat_detector, self._footage = BeatDetector(round_reader), footage
+        # Apart from the rounds' own, so that a cheer has no say in the next throw.
+        self._spotter = HandTracker(round_reader.tracker.reader, round_reader.buffer)
+        self._spotted = -math.inf
 
     @property
     def places(self) -> Places:
         reader = self.round_reader
-        return Places(
-            reader.boxes, reader.heads, reader.seats.layout.kind, faces_of(reader.tracker)
-        )
+        tracks, now = (*reader.tracker.hands.tracks, *self._spotter.tracks), reader.buffer.now()
+        likely = (track for track in tracks if track.is_certain or track.well_seen)
+        hands = [track.hand.box for track in likely if now - track.seen < _JUST_SEEN]
+        layout = reader.seats.layout.kind
+        return Places(reader.boxes, reader.heads, layout, faces_of(reader.tracker), hands)
 
     @property
     def pumping(self) -> bool:
@@ -113,6 +124,15 @@ class CameraRounds:
         hands = self.round_reader.glance(frame, in_play, search)
         doubts = {p: doubt.value for p, doubt in self.round_reader.seating.disputed.items()}
         return Glance({p: hand_view(h) for p, h in hands.items() if p not in doubts}, doubts)
+
+    def spot_hands(self, frame: Frame) -> None:
+        since = frame.time - self._spotted
+        if since > _JUST_SEEN:  # the hands that have just thrown need no search
+            thrown = self.round_reader.tracker.hands.tracks
+            self._spotter.try_places(frame, [track.hand.crop for track in thrown])
+        if since >= _SPOTS_APART:
+            self._spotted = frame.time
+            self._spotter.look(frame)
 
     def bind(self) -> None:
         self.round_reader.seats.bind(self.round_reader.seating)

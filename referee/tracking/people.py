@@ -35,6 +35,10 @@ class Sighting:
     size: float  # its width in pixels
     clothes: Clothes | None = None  # None where the picture ends under the chin
 
+    @property
+    def head(self) -> Box:
+        return Box(*self.place, 0, 0).grown(self.size / 2)
+
 
 @dataclass(frozen=True)
 class Person:

@@ -52,7 +52,7 @@ class PeopleDetector:
         grey, image = frame.small_grey(), frame.image
         if self._last and not afresh and frame.time - self._last[0] < _REFRESH:
             _, before, found = self._last
-            heads = (Box(*each.place, 0, 0).grown(each.size / 2) for each in found)
+            heads = (each.head for each in found)
             if all(
                 motion.difference(before, grey, head, image.shape[1]) < _STILL for head in heads
             ):

@@ -124,13 +124,39 @@ def test_nothing_lies_on_a_face_or_a_hand(game, count, size):
         assert all(drawn.canvas.rect.contains(rect) for _, rect in drawn.texts)
 
 
+def mirror_of(hands, faces=()):
+    odds = dict.fromkeys(FIVE, 0.2)
+    read = [replace(hand, figure=Figure.SCISSORS, odds=odds) for hand in hands]
+    return MirrorView(read, FIVE, 30, faces=faces)
+
+
+@pytest.mark.parametrize("size", SIZES[:2] + SIZES[3:4])
+def test_the_mirrors_words_keep_off_faces(size):
+    box = Box(600, 100, 90, 110)
+    faces = Box(580, 250, 130, 130), Box(20, 20, 110, 110)  # under the hand, and in a corner
+    drawn = Drawn(mirror_of([HandView([box.centre] * 21, box, 55)], faces), size)
+    assert all(map(drawn.is_bare, faces))
+    assert len(drawn.places_of("Scissors")) == 2
+    assert "30 frames a second" in drawn.words
+
+
+@pytest.mark.parametrize("phase", [Phase.RESULT, Phase.WON])
+def test_names_and_crowns_give_way_to_hands_that_cheer(phase):
+    view = view_of(after("classic", 2, "paper rock", target=1), phase, height=330)
+    cheers = [Box(head.x, head.y - 150, 110, 120) for head in view.places.heads.values()]
+    assert not Drawn(view).is_bare(cheers[1])
+    drawn = Drawn(replace(view, places=replace(view.places, hands=cheers)))
+    assert all(map(drawn.is_bare, cheers))
+    names = [rect for rect in drawn.places_of("Player 2") if drawn.canvas.area.contains(rect)]
+    assert [
+        rect.collidelist([drawn.canvas.place_box(box) for box in cheers]) for rect in names
+    ] == [-1]
+
+
 @pytest.mark.parametrize("size", SIZES[:2] + SIZES[3:4])
 def test_the_mirrors_labels_keep_off_the_hands_and_each_other(size):
     hands = row_of(NAMES)[1].values()
-    odds = dict.fromkeys(FIVE, 0.2)
-    view = MirrorView(
-        [replace(hand, figure=Figure.SCISSORS, odds=odds) for hand in hands], FIVE, 30
-    )
+    view = mirror_of(hands)
     drawn = Drawn(view, size)
     labels = [rect for rect in drawn.places_of("Scissors") if drawn.canvas.area.contains(rect)]
     places = [*labels, *(drawn.canvas.place_box(hand.box) for hand in hands)]

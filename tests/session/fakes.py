@@ -45,7 +45,7 @@ class Room:
         self.trouble, self.absent, self.script = None, set(), iter(())
         self.fault_rate, self.reading_takes = 0.0, 0.4
         self.each_frame = lambda time: None
-        self.events, self.views = [], []
+        self.events, self.views, self.spotted = [], [], []
         self.channel = WatchedChannel(watched)
         self.channel.on_view = lambda view: self.views.append((self.now(), view))
         self.channel.on_idle = self.channel.closing.set
@@ -91,6 +91,9 @@ class FakeRounds:
 
     def follow(self, frame):
         pass
+
+    def spot_hands(self, frame):
+        self._room.spotted.append(frame.time)
 
     def bind(self):
         pass

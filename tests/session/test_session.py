@@ -2,6 +2,7 @@
 
 import math
 from contextlib import closing
+from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 
@@ -152,3 +153,12 @@ def test_undoing_a_resumed_matchs_only_round_is_saved(folder):
         room.at_times({0.5: on_the_shown_round(room, Undo)})
         room.play(resumed, MatchWriter(history, resumed, key))
         assert history.matches() == []
+
+
+@pytest.mark.parametrize("watched", [True, False])
+def test_cheering_hands_are_looked_for_on_a_screen_and_never_during_a_count(watched):
+    room = room_of("rock rock", "paper rock", seconds=20, linger=4)
+    room.sessions.policy = replace(room.sessions.policy, watched=watched)
+    room.play(duel(target=1))
+    phases = {view.phase for time, view in room.views if time in room.spotted}
+    assert phases == ({Phase.RESULT, Phase.WON} if watched else set())
