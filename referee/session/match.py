@@ -48,6 +48,7 @@ _BIG_MOMENT = 1.3  # more, for a match point, a Declaration or a player who is o
 _SOONER_IF_WON, _SOONER_IF_THEY_LEAD = 0.3, 0.7
 _LEAST_SHOWN = 1.4  # however late the call comes; after a foul, the replay then follows
 _WITH_REPLAY = 4.1  # more, for about 1.2 s slowed three times
+_CALL_DRAWN = 0.25  # for which drawing the call has the processor to itself
 _HELP, _LEAST_HELP = 6.0, 1.0
 _CHEER, _ASKED, _ANSWERED = 2.5, 10.0, 2.5  # before the question of a souvenir, for it, and after
 _IN_VIEW = 1.0  # for which a hand that was seen counts as ready
@@ -422,7 +423,8 @@ class MatchSession:
         clock = self._clock
         idle = self.policy.watched and clock.present - clock.now < _TICK and not self.rounds.pumping
         if isinstance(self.state, Showing):
-            return idle and (self.match.finished or not self._is(self.state.until - _IN_VIEW / 2))
+            getting_ready = self._is(self.state.until - _IN_VIEW / 2) and not self.match.finished
+            return idle and self._is(self._sight.since + _CALL_DRAWN) and not getting_ready
         return idle and isinstance(self.state, Won | Asking)
 
     @property
