@@ -2,7 +2,7 @@
 
 import math
 import statistics
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Mapping, Sequence
 from functools import partial
 
@@ -28,6 +28,7 @@ _RESTS = 0.55  # seconds for which even the slowest count does not leave a fist 
 _SAME_BEAT = 0.15  # seconds within which two landings are one
 _ON_THE_BEAT, _OFF_THE_BEAT = 0.2, 0.45  # seconds between a landing and the beat that motion gave
 _WALKING = 1.5, 1.2  # face widths within so many seconds: more than leaning into a throw
+_LEVEL = 0.8  # of a player's face: someone with a smaller one walks well behind them
 _NEXT_STROKE = 0.7  # seconds after a throw: the shortest hold, and the briskest stroke
 
 
@@ -99,8 +100,14 @@ class BeatDetector:
         round_reader, needed = self._round_reader, math.ceil(len(in_play) * _PUMPERS)
         check, faces = Pumping(round_reader.tracker.reader, round_reader.buffer), round_reader.heads
         alone = needed == 1
-        walkers = {p for p, person in people.items() if self._has_walked(person.number, beat)}
-        lanes = {player: self._lane(player, hands) for player in hands if player not in walkers}
+        walks = self._walks(beat)
+        disturbed = {
+            player
+            for player, person in people.items()
+            if person.number in walks
+            or (player in hands and any(_passes(w, person, hands[player]) for w in walks.values()))
+        }
+        lanes = {player: self._lane(player, hands) for player in hands if player not in disturbed}
         own = {
             player: pump for player, lane in lanes.items() if (pump := self._pump_in(lane, beat))
         }
@@ -111,7 +118,7 @@ class BeatDetector:
                 needed -= check.threw(hands[player], pump, lanes[player], player in faces, alone)
             elif needed:
                 needed -= check.opened(hands[player], pump)
-        if needed and len(hands) < len(in_play) and not (self._ended or walkers):
+        if needed and len(hands) < len(in_play) and not (self._ended or disturbed):
             landed = [
                 (box, p) for box, p in self._parts if p.stayed and abs(p.landing - beat) < _IN_STEP
             ]
@@ -126,11 +133,18 @@ class BeatDetector:
             if pump.rose
         }
 
-    def _has_walked(self, person: int, beat: float) -> bool:
-        """A fist that is carried past someone else travels and stays, as a thrown one does."""
+    def _walks(self, beat: float) -> dict[int, list[Box]]:
+        """Where the head was, of each who has just walked. Their fists travel and stay, too."""
         far, seconds = _WALKING
-        heads = [h[person] for t, h in self._heads if person in h and 0 <= beat - t <= seconds]
-        return any(abs(head.centre[0] - heads[-1].centre[0]) > far * head.width for head in heads)
+        paths: defaultdict[int, list[Box]] = defaultdict(list)
+        for time, heads in self._heads:
+            for number, head in heads.items() if 0 <= beat - time <= seconds else ():
+                paths[number].append(head)
+        return {
+            number: path
+            for number, path in paths.items()
+            if any(abs(head.centre[0] - path[-1].centre[0]) > far * head.width for head in path)
+        }
 
     def _is_counting(self, own: Mapping[str, Pump], lanes: Mapping[str, Box]) -> bool:
         """Whether most have risen again. A rebound can look so, so half must also come down."""
@@ -186,3 +200,9 @@ class BeatDetector:
             self._swings.add(buffered, self._round_reader.buffer.repeats.interval)
             self.arrivals.add(buffered.time, float(buffered.changed[::2, ::2].mean()))
             self._seen = buffered.time
+
+
+def _passes(walk: Sequence[Box], person: Person, hand: Hand) -> bool:
+    """Whether a walker went by this person's hand, near enough to hide it or be taken for it."""
+    face, places = max(head.width for head in walk), [head.centre[0] for head in walk]
+    return face > _LEVEL * person.size and min(places) - face < hand.centre[0] < max(places) + face

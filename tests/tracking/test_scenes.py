@@ -22,6 +22,11 @@ def test_everyone_keeps_their_own_throw(scene):
     assert rendered.outcome(scene, seed=0) == "right"
 
 
+@pytest.mark.parametrize("seed", [2, 7])
+def test_two_who_swap_across_a_third_do_not_make_that_still_fist_a_throw(seed):
+    assert rendered.outcome(rendered.swap, seed) == "right"
+
+
 def test_a_print_on_a_shirt_throws_nothing(reader):
     scene = scripted({2.5: "paper rock", 7.0: "rock rock"}, (960, 540))
     wearer = scene.actors[1]
