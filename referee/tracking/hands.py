@@ -4,6 +4,7 @@ import itertools
 import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
+from statistics import fmean
 
 from referee import limits
 from referee.judging.holds import FOLDED, STROKE_MOTION
@@ -70,7 +71,10 @@ class Track:
 
     @property
     def right(self) -> float:
-        return sum(hand.fits[0].right for _, hand in self.sightings) / len(self.sightings)
+        """Mirrored and plain fits count equally, however many of each: their errors differ."""
+        fits = [hand.fits[0] for _, hand in self.sightings]
+        sides = ([f.right for f in fits if f.crop.mirrored is side] for side in (False, True))
+        return fmean(fmean(odds) for odds in sides if odds)
 
     @property
     def well_seen(self) -> bool:

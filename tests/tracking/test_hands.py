@@ -1,6 +1,7 @@
 """The hand tracker, the search plan and the advice, on a reader that runs no network."""
 
 import math
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -9,7 +10,7 @@ import pytest
 from referee import Figure
 from referee.synthetic.poses import model_pose
 from referee.synthetic.skeleton import Build, joints, orientation
-from referee.tracking.hands import HandTracker
+from referee.tracking.hands import HandTracker, Track
 from referee.tracking.identities import Identities
 from referee.tracking.judged import advice
 from referee.tracking.search import Region
@@ -106,6 +107,14 @@ def test_only_a_hand_that_looks_as_it_did_is_spared_its_fit(light, shift, finger
     tracker.carry(frame, tracker.tracks)
     tracker.follow(frame, tracker.tracks)
     assert ([track.seen for track in tracker.tracks], reader.fits) == ([0.3], fitted)
+
+
+def test_a_fit_that_is_carried_on_does_not_outvote_the_mirrored_one_on_which_hand_it_is():
+    plain = hand_at(300, 300)
+    (fit,) = plain.fits
+    mirrored = replace(plain, fits=(replace(fit, crop=fit.crop.varied(mirrored=True), right=0.2),))
+    track = Track(1, list(enumerate([mirrored, plain, plain, plain])))
+    assert track.right == pytest.approx(0.6)
 
 
 def test_hands_that_touch_stay_two():
