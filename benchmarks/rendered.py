@@ -17,7 +17,6 @@ from referee.synthetic.scene import Actor, Plan, Scene
 from referee.video.frames import Frame
 
 BEATS = (2.5, 8.5)
-_WALK = 4.4, 6.4  # seconds: between the rounds
 _PLAYERS, _SIZE, _GAP = 3, (1280, 720), 230  # the gap is in pixels, under three face widths
 
 
@@ -29,6 +28,7 @@ class Script:
     rng: random.Random
     walks: dict[Actor, tuple[float, float]] = field(default_factory=dict)
     truth: list[list[Figure | None]] = field(default_factory=list)
+    walking: tuple[float, float] = 4.4, 6.4  # seconds: between the rounds
 
     @classmethod
     def begin(cls, seed: int) -> "Script":
@@ -58,9 +58,17 @@ class Script:
     def walk(self, actor: Actor, to: float) -> None:
         self.walks[actor] = actor.x, to
 
+    def passer(self, size: float) -> None:
+        """Who walks the whole length of the row, with their hands down."""
+        start, end = self.rng.sample((100, _SIZE[0] - 100), 2)
+        actor = self.onlooker(start, size)
+        actor.plans = []
+        self.walk(actor, end)
+
     def frames(self, fps: float = 20) -> Iterator[Frame]:
+        first, last = self.walking
         for n in range(round((BEATS[-1] + 1.6) * fps)):
-            share = min(max((n / fps - _WALK[0]) / (_WALK[1] - _WALK[0]), 0), 1)
+            share = min(max((n / fps - first) / (last - first), 0), 1)
             for actor, (start, end) in self.walks.items():
                 actor.x = start + (end - start) * (1 - math.cos(math.pi * share)) / 2
             yield Frame(n / fps, self.scene.picture(n / fps))
@@ -91,6 +99,17 @@ def onlooker_behind(script: Script) -> None:
         script.idles(number)
 
 
+def passer_in_front(script: Script) -> None:
+    script.walking = 4.2, script.rng.uniform(5.8, 6.9)
+    script.passer(1.1)
+
+
+def passer_behind(script: Script) -> None:
+    """During the second count."""
+    script.walking = 6.6, script.rng.uniform(8.6, 10)
+    script.passer(0.68)
+
+
 def reach_across(script: Script) -> None:
     """The middle player throws in the gap before a neighbour."""
     script.scene.actors[1].reach = script.rng.choice((-1, 1)) * script.rng.uniform(0.4, 0.6) * _GAP
@@ -112,6 +131,8 @@ SCENES: tuple[Callable[[Script], None], ...] = (
     step_aside,
     onlooker_steps_in,
     onlooker_behind,
+    passer_in_front,
+    passer_behind,
     reach_across,
     second_hand,
     masks,

@@ -21,6 +21,7 @@ from referee.vision.hand import Hand
 _PARTS, _LIVELY = 16, 0.03  # the parts that are looked at, and their least change in log level
 _FRESH = 1.4  # seconds after a landing for which it can still be judged
 _LANE = 3.0  # palms each way from a hand, in which its strokes are looked for
+_NARROW_LANE = 1.5  # palms to each side, while someone walks by whose motion would drown them
 _PUMPERS = 1 / 3  # of the players must pump; the others may just show their figure
 _IN_STEP = 0.3  # seconds from the group's beat
 _LOOK_ON = 0.3  # seconds after a landing, before which no pump is due
@@ -107,7 +108,8 @@ class BeatDetector:
             if person.number in walks
             or (player in hands and any(_passes(w, person, hands[player]) for w in walks.values()))
         }
-        lanes = {player: self._lane(player, hands) for player in hands if player not in disturbed}
+        width = _NARROW_LANE if walks else _LANE
+        lanes = {p: self._lane(p, hands, width) for p in hands if p not in disturbed}
         own = {
             player: pump for player, lane in lanes.items() if (pump := self._pump_in(lane, beat))
         }
@@ -154,7 +156,7 @@ class BeatDetector:
             return len(risen) > stayed
         return any(self._pump_in(lanes[p], pump.landing + pump.period) for p, pump in risen.items())
 
-    def _lane(self, player: str, hands: Mapping[str, Hand]) -> Box:
+    def _lane(self, player: str, hands: Mapping[str, Hand], width: float) -> Box:
         """Where this hand's strokes are: round it, and no nearer to anyone else's."""
         round_reader, (x, y) = self._round_reader, hands[player].centre
         room = (
@@ -162,7 +164,7 @@ class BeatDetector:
             if round_reader.seats.layout.kind == "grid"
             else round_reader.tracker.picture
         )
-        reach = [_LANE * hands[player].palm] * 4  # left, right, up, down
+        reach = [palms * hands[player].palm for palms in (width, width, _LANE, _LANE)]
         for other_x, other_y in (hand.centre for name, hand in hands.items() if name != player):
             across, down = other_x - x, other_y - y
             side = across > 0 if abs(across) > abs(down) else 2 + (down > 0)
