@@ -1,6 +1,7 @@
 """How much a hand looks like a throw, and like one person's. Everything is weighed in log odds."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from referee.rules.figures import Figure
@@ -21,6 +22,8 @@ _NECK, _ELBOW_FACES = 3.0, (1.3, 2.0)  # a still find that points down, above th
 _DOWNWARD = math.radians(100), math.radians(145)  # from straight up
 _FROM_USUAL = 1.5, 3.0  # palms from where the seat's last throw landed
 _FURTHER_BACK = 0.18, 0.42  # the share by which a face is smaller; a child's is 0.15
+_PEERING = 0.1, 0.22  # the same, for a face over someone's shoulder
+_SHOULDER = 2.3, 0.5  # face widths aside and down; neighbours who touch are 3 apart
 _HIGHER = 0.3  # for each face width: of two hands that are otherwise alike, the higher plays
 _UPPER_ARM = 5.5  # palms back from a hand: if that is out of the picture, it reaches in
 
@@ -108,9 +111,17 @@ def worth(hand: Candidate, body: Person | Box | None, usual: Point | None = None
     return total - hangs * down * elsewhere * (_LOW + _POINTS_DOWN * (1 - stroke))
 
 
-def behind(person: Person, row: float) -> float:
+def behind(person: Person, row: float, people: Sequence[Person]) -> float:
     """From 0 for someone whose face is about as wide as the `row`'s, to 1 for one well behind."""
-    return ramp(1 - person.size / row, _FURTHER_BACK)
+    peers = any(_looks_over(person, other) for other in people)
+    return ramp(1 - person.size / row, _PEERING if peers else _FURTHER_BACK)
+
+
+def _looks_over(person: Person, other: Person) -> bool:
+    """Whether their face is over the other's shoulder: too near for a neighbour, and no child's."""
+    across, down = ((a - b) / other.size for a, b in zip(person.place, other.place, strict=True))
+    in_front = other.has_face and not other.hidden and other.size > person.size
+    return in_front and person.has_face and abs(across) < _SHOULDER[0] and down < _SHOULDER[1]
 
 
 def reach_from_face(person: Person, hand: Candidate) -> float:
@@ -140,7 +151,8 @@ def reach(person: Person, hand: Candidate, spacing: float = 0.0, onlooker: bool 
         anothers = bool(hand.owners) and person.number not in hand.owners
         # Onlookers are often half hidden, so their pose alone never makes a hand a player's.
         disowned = person.number in hand.strangers and (anothers or not onlooker)
-        return cost + (_DISOWNED if disowned else _ANOTHERS * anothers)
+        # Nor does a player's pose alone, which can borrow the arm of someone behind them.
+        return cost + (_DISOWNED if disowned else _ANOTHERS * (anothers and not onlooker))
     palm = person.size * PALM_IN_FACES
     room = min(max(spacing, _PLACES_APART[0] * palm), _PLACES_APART[1] * palm)
     across, down = (a - b for a, b in zip(hand.arm, person.place, strict=True))

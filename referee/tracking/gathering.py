@@ -59,7 +59,8 @@ class Gathering:
             handicap = _OUT_OF_SIGHT * (person.hidden and person.has_face)
             onlooker = players is not None and person.number not in players
             handicap += NOT_IN_PLAY * onlooker
-            back = _BEHIND * evidence.behind(person, row) * (players is None and person.has_face)
+            drafting = players is None and person.has_face
+            back = _BEHIND * evidence.behind(person, row, self.people) if drafting else 0.0
             reaches = [evidence.reach(person, h, spacing, onlooker) + back for h in self.hands]
             worths = [evidence.worth(hand, body, last) for hand in self.hands]
             claimants.append(Claimant(reaches, worths, handicap, onlooker and not person.has_face))

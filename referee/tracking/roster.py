@@ -44,7 +44,7 @@ def draft(
     seated = everyone if len(everyone) in (len(people), len(worths)) else in_play
     sizes = sorted((person.size for person in people), reverse=True)[: max(len(seated), 2)]
     row = statistics.median_low(sizes or [1.0])
-    odds = {person: _odds(person, worths.get(person.number), row) for person in people}
+    odds = {p: _odds(p, worths.get(p.number)) - _BEHIND * behind(p, row, people) for p in people}
     ranked = sorted(people, key=odds.__getitem__, reverse=True)
     chosen, rest = ranked[: len(seated)], ranked[len(seated) :]
     rivals = [person for person in rest if odds[person] > odds[chosen[-1]] - CLOSE]
@@ -59,11 +59,10 @@ def draft(
     )
 
 
-def _odds(person: Person, worth: float | None, row: float) -> float:
-    odds = _BARE_ARM + _ARM_WORTH * (worth or 0)
+def _odds(person: Person, worth: float | None) -> float:
     if person.has_face:
-        odds = _HAND_DOWN + (_HAND_UP - _HAND_DOWN) * ramp(worth or 0, (0, RAISED))
-    return odds - _BEHIND * behind(person, row)
+        return _HAND_DOWN + (_HAND_UP - _HAND_DOWN) * ramp(worth or 0, (0, RAISED))
+    return _BARE_ARM + _ARM_WORTH * (worth or 0)
 
 
 def by_their_names(

@@ -46,6 +46,22 @@ def test_an_onlooker_behind_the_row_takes_no_seat_even_in_the_first_round():
     assert Room().seat([*ROW, face(800, size=60)], [*throws(600, 1000, 1400), behind]) == ALL
 
 
+@pytest.mark.parametrize(("lower", "seated"), [(-80, False), (200, True)])
+def test_a_small_face_over_a_shoulder_is_behind_the_row_unless_it_is_a_childs(lower, seated):
+    small = replace(face(800, size=76), place=(800, EYES + lower))
+    hand = replace(thrown(800, "spock", y=EYES + lower + 100), palm=0.76 * PALM)
+    called = Room().seat([*ROW, small], [*throws(600, 1000, None), hand])
+    assert ("spock" in called.values()) is seated
+
+
+def test_a_players_pose_alone_does_not_take_the_hand_of_an_onlooker_behind_them(room):
+    crowd = [*ROW, face(740, size=62)]
+    room.look(crowd)
+    first = next(person.number for person in room.people.people if person.place[0] == 600)
+    hand = replace(thrown(700, "spock", right=0.6), palm=0.7 * PALM, owners=frozenset([first]))
+    assert room.seat(crowd, [*throws(None, 1000, 1400), hand]).get("A") != "spock"
+
+
 def test_a_player_who_is_out_keeps_their_hand(room):
     room.in_play = ["A", "C"]
     assert room.seat(ROW, throws(600, 1000, None)) == {"A": "rock"}
