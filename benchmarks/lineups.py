@@ -58,6 +58,11 @@ def _paste(canvas: np.ndarray, image: np.ndarray, alpha: np.ndarray, x: float, y
         under[:] = cv2.blendLinear(image[part], under, alpha[part], 1 - alpha[part])
 
 
+def _painted_out(layer: np.ndarray, mask: np.ndarray) -> np.ndarray:
+    small = cv2.inpaint(layer[::4, ::4], cv2.dilate(mask[::4, ::4], None), 3, cv2.INPAINT_NS)
+    return cv2.copyTo(cv2.resize(small, mask.shape[::-1]), mask, layer.copy())
+
+
 class CutOut:
     """One person as two layers: the body, and the posed hand."""
 
@@ -75,12 +80,13 @@ class CutOut:
         oval = np.zeros(image.shape[:2], np.uint8)
         cv2.ellipse(oval, ((x, y), (1.45 * width, 1.45 * height), 0), 255, -1)
         person = _segmenter().process(cv2.cvtColor(image, cv2.COLOR_BGR2RGB)).segmentation_mask
-        small = cv2.inpaint(image[::4, ::4], cv2.dilate(oval[::4, ::4], None), 3, cv2.INPAINT_NS)
-        self._body = np.where(oval[..., None], cv2.resize(small, oval.shape[::-1]), image)
-        self._alpha = np.clip(2 * person - 0.5, 0, 1).astype(np.float32)
+        alpha = np.clip(2 * person - 0.5, 0, 1).astype(np.float32)
+        # The mask loses the hand too, or its silhouette would go on showing the figure.
+        self._body = _painted_out(image, oval)
+        self._alpha = _painted_out((255 * alpha).astype(np.uint8), oval) / np.float32(255)
         left, top, across, down = cv2.boundingRect(oval)
         self._corner, self._part = (left, top), np.s_[top : top + down, left : left + across]
-        outline = cv2.dilate(self._alpha, np.ones((7, 7)))
+        outline = cv2.dilate(alpha, np.ones((7, 7)))
         self._oval = (cv2.GaussianBlur(oval, (0, 0), 2) / np.float32(255) * outline)[self._part]
         self._boxes = [
             Box(*(box[:2] - box[2:] / 2), *box[2:])
