@@ -13,17 +13,21 @@ Clothes = tuple[float, ...]  # a few log levels of the colour under a face
 _FORGOTTEN = 2.0  # seconds out of sight: longer than it takes to pass behind someone
 _MOMENTUM = 1.0  # seconds for which someone out of sight is taken to walk on
 _JITTER, _PACE = 0.45, 1.6  # face widths of error in a predicted place: always, and a second
+_SWERVE = 0.3  # of a walker's speed, that is added to that error
+_WALK = 8.0  # face widths a second, at which a newcomer may be going
 _UNWATCHED = 1.0  # seconds between looks in which anyone may have gone anywhere
 _GROWTH = 0.25  # the usual change in a face's log size between looks
 _SAME_CLOTHES, _OTHER_CLOTHES = 0.15, 0.48  # distances; midway, one pair in ten is mistaken
 _FADE = 0.3  # the weight of one look in what is known of someone's clothes
+_CHANGED = 3  # looks in a row in plainly other clothes, after which those are theirs
 _IN_THE_WAY, _CROSSING = 2.0, 0.7  # face widths within which another hides their chest, and face
-_OVERLAP = 1.5  # face widths within which two chests overlap
+_OVERLAP = 1.5  # face widths that a body reaches to each side
 _STOPPED = 1.2  # face widths of error that it counts for
 _ARM = 1.6, 4.5  # face widths, sideways and down, from a face to where a bare arm was seen
 # Costs. Either the place or the clothes may be wrong for a match to be made, but not both.
 _MATCH, _ELSEWHERE, _UNLIKE, _UNKNOWN, _HIDDEN = 6.0, 4.0, 4.5, 2.1, 2.0
 _BORROWED = 1.0  # in place of _UNLIKE, where the clothes seen may be those of another
+_ON_THE_WAY = 2.0  # for a newcomer who is walking, and not standing
 # By how much a hypothesis may trail the best: to cast doubt on it, and to be followed at all.
 _TIED, _POSSIBLE = 1.5, 4.0
 _HYPOTHESES = 8
@@ -52,8 +56,10 @@ class Person:
     seen: float = 0.0  # and last
     hidden: bool = False  # whether the latest look missed them
     clothes: Clothes | None = None
+    odd_looks: int = 0  # in a row, that showed plainly other clothes
     speed: float = 0.0  # pixels a second, to the right
     missed: float = -math.inf  # when a look last missed them
+    met: frozenset[int] = frozenset()  # the players whose path they have crossed
     doubles: frozenset[int] = frozenset()  # who might as well be the one at their place
 
     @property
@@ -151,23 +157,26 @@ class PeopleTracker:
     ) -> Iterator[_Hypothesis]:
         """What this one may become. `numbers` are for the sightings that are of someone new."""
         known = list(old.people.values())
-        places = [_expected(person, now) for person in known if person.has_face]
-        crowded = [
-            sum(math.dist(at, s.place) < _OVERLAP * s.size for at in places) > 1 for s in sightings
-        ]
+        # Someone who has long been unseen is in nobody's way.
+        about = {
+            p.number: replace(p, place=_expected(p, now))
+            for p in known
+            if p.has_face and now - p.seen <= _UNWATCHED
+        }
+        lenders = [{n for n, p in about.items() if _may_cover(p, s)} for s in sightings]
         gains = [
-            [_gain(p, s, now, c) for s, c in zip(sightings, crowded, strict=True)] for p in known
+            [
+                _gain(p, s, now, borrowed=bool(near - {p.number}))
+                for s, near in zip(sightings, lenders, strict=True)
+            ]
+            for p in known
         ]
         for pairs, gain in good_pairings(gains, _POSSIBLE):
             people = {}
             for n, person in enumerate(known):
                 if n in pairs:
-                    sighting = sightings[pairs[n]]
-                    others = (_expected(p, now) for p in known if p.has_face and p is not person)
-                    nearest = min(
-                        (math.dist(at, sighting.place) for at in others), default=math.inf
-                    )
-                    people[person.number] = _moved(person, sighting, now, nearest / person.size)
+                    others = [p for p in about.values() if p.number != person.number]
+                    people[person.number] = self._found(person, sightings[pairs[n]], now, others)
                 elif unseen := self._missed(person, now) if person.has_face else person:
                     people[person.number] = unseen
             for n, (number, new) in enumerate(zip(numbers, sightings, strict=True)):
@@ -177,6 +186,14 @@ class PeopleTracker:
                     )
             yield _Hypothesis(people, old.gain + gain)
 
+    def _found(
+        self, person: Person, sighting: Sighting, now: float, others: Sequence[Person]
+    ) -> Person:
+        apart = {p.number: math.dist(p.place, sighting.place) / person.size for p in others}
+        met = (n for n in self.kept if n in person.met or apart.get(n, math.inf) < _OVERLAP)
+        moved = _moved(person, sighting, now, nearest=min(apart.values(), default=math.inf))
+        return replace(moved, met=frozenset(met))
+
     def _missed(self, person: Person, now: float) -> Person | None:
         """None once they are forgotten."""
         if person.hidden and now - person.seen > _FORGOTTEN and person.number not in self.kept:
@@ -184,8 +201,14 @@ class PeopleTracker:
         return replace(person, hidden=True, missed=now)
 
 
-def _gain(person: Person, sighting: Sighting, now: float, crowded: bool) -> float:
-    """Where it is `crowded`, the clothes under a face may be anyone's."""
+def _may_cover(person: Person, sighting: Sighting) -> bool:
+    """Whether the clothes under that face may be this person's, who stands in the way."""
+    unlike = unlikeness(person.clothes, sighting.clothes)
+    return unlike is not None and unlike < 1 and person.apart(sighting.place) < _OVERLAP
+
+
+def _gain(person: Person, sighting: Sighting, now: float, borrowed: bool) -> float:
+    """The clothes under a face may be `borrowed` from someone in the way."""
     grown = math.log(sighting.size / person.size) / _GROWTH
     if not person.has_face:  # a face that was turned away, or missed, comes to its arm
         across, down = (
@@ -197,10 +220,14 @@ def _gain(person: Person, sighting: Sighting, now: float, crowded: bool) -> floa
     # They may also have stopped, which is a little less likely than walking on.
     walked = math.dist(_expected(person, now), sighting.place) / person.size
     error = min(walked, person.apart(sighting.place) + _STOPPED)
-    place = (error / (_JITTER + _PACE * min(away, _UNWATCHED))) ** 2 + grown**2 / 2
+    pace, seconds = _PACE + _SWERVE * abs(person.speed) / person.size, min(away, _UNWATCHED)
+    place = (error / (_JITTER + pace * seconds)) ** 2
+    if person.since == person.seen:  # one look tells no speed
+        place = min(place, _ON_THE_WAY + (error / (_JITTER + _WALK * seconds)) ** 2)
+    place += grown**2 / 2
     place = min(place, _ELSEWHERE) if away > _UNWATCHED else place
     unlike = unlikeness(person.clothes, sighting.clothes)
-    clothes = _UNKNOWN if unlike is None else (_BORROWED if crowded else _UNLIKE) * unlike
+    clothes = _UNKNOWN if unlike is None else (_BORROWED if borrowed else _UNLIKE) * unlike
     return _MATCH - place - clothes - _HIDDEN * person.hidden
 
 
@@ -215,11 +242,13 @@ def _moved(person: Person, sighting: Sighting, now: float, nearest: float) -> Pe
     away, old, new = now - person.seen, person.clothes, sighting.clothes
     speed = 0.0
     if person.has_face and 0 < away <= _UNWATCHED:
-        speed = (
-            (sighting.place[0] - person.place[0]) / away if nearest > _CROSSING else person.speed
-        )
+        speed = (sighting.place[0] - person.place[0]) / away
+        # The face may be the other's, which bears out any speed near the one that it gives.
+        slack = _CROSSING * person.size / away * (nearest <= _CROSSING)
+        speed = min(max(person.speed, speed - slack), speed + slack)
+    odd = (person.odd_looks + 1) * (unlikeness(old, new) == 1)
     if old and new:
-        weight = _FADE * (nearest > _IN_THE_WAY)
+        weight = (odd >= _CHANGED if odd else _FADE) * (nearest > _IN_THE_WAY)
         new = tuple(a + weight * (b - a) for a, b in zip(old, new, strict=True))
     moved = replace(person, place=sighting.place, size=sighting.size, speed=speed, seen=now)
-    return replace(moved, has_face=True, hidden=False, clothes=new or old)
+    return replace(moved, has_face=True, hidden=False, clothes=new or old, odd_looks=odd)

@@ -84,9 +84,9 @@ def returns(
     def gain(player: Person, person: Person) -> float:
         unlike = unlikeness(player.clothes, person.clothes)
         if person.since <= player.seen:  # both were in view at once
-            # Unless the tracker lost that onlooker too, and took the player for them.
-            mistakable = person.missed > player.seen and unlike is not None and unlike < _ALIKE
-            back = mistakable and held_up[person] >= DELIBERATE
+            # Unless the player was taken for that onlooker, who was lost too or crossed their path.
+            mistakable = person.missed > player.seen or player.number in person.met
+            back = mistakable and (unlike or 0) < _ALIKE and held_up[person] >= DELIBERATE
         elif unlike is None:
             back = held_up[person] >= _HELD_UP and now - player.seen >= _GONE
         else:

@@ -55,3 +55,35 @@ def test_onlookers_who_leave_are_forgotten_and_players_are_not():
 @pytest.mark.parametrize("clothes", [(BLACK, BLACK, RED), (RED, BLACK, BLACK), (BLACK,) * 3])
 def test_the_ends_of_a_row_cross_someone_in_a_like_top(clothes):
     assert walked([610, 840, 380], [610, 380, 840], clothes) == pytest.approx([610, 380, 840])
+
+
+@given(
+    st.floats(3, 8),
+    st.floats(0, 1),
+    st.sampled_from([120, 140]),
+    st.permutations([RED, RED, GREEN]),
+)
+def test_someone_who_walks_briskly_across_in_front_takes_no_name(pace, phase, size, tops):
+    """`pace` is in face widths a second. They hide each face in turn, and each top for longer."""
+    tracker, places = PeopleTracker(), [400, 680, 960]
+    for n in range(20):
+        x = -100 + pace * size * max(0.3 * (n - 2 + phase), 0)
+        row = [
+            face(at, BLUE if abs(at - x) < 1.3 * size else top)
+            for at, top in zip(places, tops, strict=True)
+            if abs(at - x) > 0.75 * size
+        ]
+        tracker.see_faces(row + [face(x, BLUE, size)] * (0 < x < 1400), 0.3 * n)
+        tracker.kept = tracker.kept or [person.number for person in tracker.people[:3]]
+    players = [person for person in tracker.people if person.number in tracker.kept]
+    assert [(p.place[0], p.hidden, p.doubles) for p in players] == [
+        (at, False, frozenset()) for at in places
+    ]
+
+
+@pytest.mark.parametrize(("looks", "top"), [(2, RED), (3, BLUE)])
+def test_other_clothes_are_someones_own_only_if_they_last(looks, top):
+    tracker = PeopleTracker()
+    for n, clothes in enumerate([RED] + [BLUE] * looks):
+        tracker.see_faces([face(400, clothes)], 0.3 * n)
+    assert [person.clothes for person in tracker.people] == [top]

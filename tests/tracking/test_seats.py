@@ -8,7 +8,19 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from referee import Figure
-from tests.tracking.room import BLUE, EYES, GREEN, PALM, RED, Room, face, hanging, shown, thrown
+from tests.tracking.room import (
+    BLACK,
+    BLUE,
+    EYES,
+    GREEN,
+    PALM,
+    RED,
+    Room,
+    face,
+    hanging,
+    shown,
+    thrown,
+)
 
 ROW = [face(600, RED), face(1000, BLUE), face(1400, GREEN)]
 ALL = {"A": "rock", "B": "paper", "C": "scissors"}
@@ -150,6 +162,19 @@ def test_a_player_who_is_taken_for_an_onlooker_in_a_like_top_can_still_come_back
     back, hand = [face(330), other], shown(330, "rock")
     assert room.wait(back, [hand], 3) == {}
     assert room.wait(back, [hand], 3) == {"A": "rock"}
+
+
+@pytest.mark.parametrize("top", [BLACK, None])
+def test_a_player_who_was_exchanged_with_a_passer_can_still_come_back(top):
+    room, other = Room("AB"), face(1500, BLUE)
+    room.seat([face(400, top), face(800, top), other], [thrown(400, "rock"), thrown(1500, "paper")])
+    for x in (700, 600, 500):
+        room.look([face(400, top), face(x, top), other])
+    for x in (300, 200, 100):  # the one who was there first seems to be the one who walks off
+        room.look([face(x, top), face(500, top), other])
+    stayed, hand = [face(500, top), other], shown(500, "rock")
+    assert room.wait(stayed, [hand], 3) == {}
+    assert room.wait(stayed, [hand], 3) == {"A": "rock"}
 
 
 def huddle(room):
