@@ -15,13 +15,13 @@ from referee.tracking.pumping import Pumping, is_open
 from referee.tracking.rounds import RoundReader
 from referee.video.frames import Frame
 from referee.video.geometry import Box
-from referee.video.swings import Swings
+from referee.video.swings import Swing, Swings
 from referee.vision.hand import Hand
 
 _PARTS, _LIVELY = 16, 0.03  # the parts that are looked at, and their least change in log level
 _FRESH = 1.4  # seconds after a landing for which it can still be judged
 _LANE = 3.0  # palms each way from a hand, in which its strokes are looked for
-_NARROW_LANE = 1.5  # palms to each side, while someone walks by whose motion would drown them
+_SPOT = 1.1  # palms: the same, where other motion in the lane has drowned them
 _PUMPERS = 1 / 3  # of the players must pump; the others may just show their figure
 _IN_STEP = 0.3  # seconds from the group's beat
 _LOOK_ON = 0.3  # seconds after a landing, before which no pump is due
@@ -55,12 +55,15 @@ class BeatDetector:
         self._heads.append((frame.time, {p.number: p.head for p in people if p.has_face}))
         while self._heads[0][0] < frame.time - _FRESH - _WALKING[1]:
             self._heads.popleft()
-        since, self._parts = max(self._proposed, frame.time - _FRESH), []
-        width = self._round_reader.tracker.picture.width
-        for box, samples in self._swings.liveliest(_PARTS, _LIVELY, width):
-            found = list(pumps(samples, (self._thrown, since)))
-            if found:
-                self._parts.append((box, next((p for p in found if p.stayed), found[-1])))
+        width, faces = (
+            self._round_reader.tracker.picture.width,
+            [p.size for p in people if p.has_face],
+        )
+        self._parts = self._pumps_in(self._swings.liveliest(_PARTS, _LIVELY, width), frame.time)
+        if faces and len(self._parts) < _PARTS / 2:  # other motion may have drowned the count
+            close = self._swings.steadiest(_PARTS // 2, _LIVELY, width, statistics.median(faces))
+            new = [(box, swing) for box, swing in close if box not in dict(self._parts)]
+            self._parts += self._pumps_in(new, frame.time)
         beat = group_beat([pump for _, pump in self._parts], frame.time)
         self.pumping = len(self._parts) > 1
         if beat is not None:
@@ -87,6 +90,12 @@ class BeatDetector:
         landings = [moment for moment in moments if abs(moment - beat) < _ON_THE_BEAT]
         return judged, (beat + statistics.median_low(landings or [beat])) / 2
 
+    def _pumps_in(self, parts: Sequence[tuple[Box, Swing]], now: float) -> list[tuple[Box, Pump]]:
+        """Those that show a fresh pump, each with the one that stayed, or else with its last."""
+        after = self._thrown, max(self._proposed, now - _FRESH)
+        found = ((box, list(pumps(swing, after))) for box, swing in parts)
+        return [(box, next((p for p in ps if p.stayed), ps[-1])) for box, ps in found if ps]
+
     def _vet(
         self,
         beat: float,
@@ -108,11 +117,16 @@ class BeatDetector:
             if person.number in walks
             or (player in hands and any(_passes(w, person, hands[player]) for w in walks.values()))
         }
-        width = _NARROW_LANE if walks else _LANE
-        lanes = {p: self._lane(p, hands, width) for p in hands if p not in disturbed}
+        lanes = {p: self._lane(p, hands, _LANE) for p in hands if p not in disturbed}
         own = {
             player: pump for player, lane in lanes.items() if (pump := self._pump_in(lane, beat))
         }
+        if sum(pump.stayed for pump in own.values()) < needed:
+            plain = (
+                p for p, pump in own.items() if pump.stayed or (pump.rose and not is_open(hands[p]))
+            )
+            spots = {p: self._lane(p, hands, _SPOT) for p in sorted(lanes.keys() - plain)}
+            own |= {p: pump for p, spot in spots.items() if (pump := self._pump_in(spot, beat))}
         if not any(is_open(hands[player]) for player in own) and self._is_counting(own, lanes):
             return None
         for player, pump in own.items():
@@ -156,7 +170,7 @@ class BeatDetector:
             return len(risen) > stayed
         return any(self._pump_in(lanes[p], pump.landing + pump.period) for p, pump in risen.items())
 
-    def _lane(self, player: str, hands: Mapping[str, Hand], width: float) -> Box:
+    def _lane(self, player: str, hands: Mapping[str, Hand], palms: float) -> Box:
         """Where this hand's strokes are: round it, and no nearer to anyone else's."""
         round_reader, (x, y) = self._round_reader, hands[player].centre
         room = (
@@ -164,7 +178,7 @@ class BeatDetector:
             if round_reader.seats.layout.kind == "grid"
             else round_reader.tracker.picture
         )
-        reach = [palms * hands[player].palm for palms in (width, width, _LANE, _LANE)]
+        reach = [palms * hands[player].palm] * 4
         for other_x, other_y in (hand.centre for name, hand in hands.items() if name != player):
             across, down = other_x - x, other_y - y
             side = across > 0 if abs(across) > abs(down) else 2 + (down > 0)

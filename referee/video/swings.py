@@ -24,8 +24,10 @@ _MIDDLE = 4.7  # the log level of mid-grey, taken off so that sums stay precise
 _LAGS = 0.25, 0.45  # seconds over which change is taken: half of a brisk stroke, and of a slow one
 _FADING = 1.5  # seconds in which a change's say falls to a third
 _CALMING, _CALMER = (1.5, 0.25), 0.5  # seconds, and the share of its change that a calmed part has
+_COUNTING = 0.3, 2.0  # seconds ago between which a fist that has just landed was pumping
 _SQUARINGS = 4
 _SIDES = (1, 1 / 2, 1 / 4)  # of the picture's shorter side: close-ups, rows and wide shots
+_FINEST = 1 / 8  # the same: too small for a stroke, unless the hands are known to be small too
 
 
 class Swings:
@@ -36,6 +38,7 @@ class Swings:
         self._last: Floats | None = None
         self._light = 0.0  # how much the whole picture has brightened, as a log
         self._parts: list[Box] = []
+        self._sides: Floats = np.zeros(0)  # of each, as a share of the picture's shorter side
         self._cells: deque[Floats] = deque()  # of those parts
         self._edges = _edges([Box(0, 0, 1, 1)], (1, 1))
         self._steps: deque[Floats] = deque()  # by how much each of them has just changed
@@ -51,7 +54,9 @@ class Swings:
                 each.clear()
             self._last, whole = levels, Box.of(levels)
             side = min(whole.width, whole.height)
-            self._parts = [crop.box for share in _SIDES for crop in whole.tiles(share * side, 0.5)]
+            tiles = [(s, crop) for s in (*_SIDES, _FINEST) for crop in whole.tiles(s * side, 0.5)]
+            self._parts = [crop.box for _, crop in tiles]
+            self._sides = np.array([share for share, _ in tiles])
             self._edges = _edges(self._parts, levels.shape)
         self._light += float(np.median((levels - self._last)[::3, ::3]))
         self._last = levels
@@ -69,7 +74,8 @@ class Swings:
         """The parts of a picture so wide that have changed most, and at `least` so much."""
         if len(self._times) < 4 or self._last is None:
             return []
-        times, steps = np.array(self._times), np.array(self._steps)
+        times, large = np.array(self._times), np.count_nonzero(self._sides > _FINEST)
+        steps = np.array([step[:large] for step in self._steps])
         changes = np.exp((times - times[-1]) / _FADING) @ steps / _FADING
         chosen = [n for n in np.argsort(-changes)[:count] if changes[n] > least]
         # A television or a dancer would crowd out the players, but never comes to rest.
@@ -79,8 +85,33 @@ class Swings:
         )
         resting = [n for n in np.argsort(-changes) if changes[n] > least and calmed[n] > 0]
         chosen += [n for n in resting[: count // 2] if n not in chosen]
-        swings = _swings(times, np.stack([cells[chosen] for cells in self._cells], axis=1))
-        scale = width / self._last.shape[1]
+        return self._of(chosen, width / self._last.shape[1])
+
+    def steadiest(
+        self, count: int, least: float, width: float, side: float
+    ) -> list[tuple[Box, Swing]]:
+        """Of the parts with about this side, those that have changed most all through a count.
+
+        Someone who walks by changes a part far more than a fist does, but only for a moment.
+        """
+        times = np.array(self._times)
+        if len(times) < 4 or self._last is None:
+            return []
+        age, scale = times[-1] - times, width / self._last.shape[1]
+        counting = np.flatnonzero((age > _COUNTING[0]) & (age < _COUNTING[1]))
+        if not len(counting):
+            return []
+        misfit = np.abs(np.log(self._sides * min(self._last.shape) * scale / side))
+        fitting = np.flatnonzero(misfit == misfit.min())
+        steps = np.array([self._steps[n][fitting] for n in counting])
+        changes = np.median(steps, axis=0) * len(times) / age[0]
+        return self._of(
+            [fitting[n] for n in np.argsort(-changes)[:count] if changes[n] > least], scale
+        )
+
+    def _of(self, chosen: list[int], scale: float) -> list[tuple[Box, Swing]]:
+        cells = np.stack([cells[chosen] for cells in self._cells], axis=1)
+        swings = _swings(np.array(self._times), cells)
         return [
             (self._parts[n].placed((0, 0), scale), swing)
             for n, swing in zip(chosen, swings, strict=True)
