@@ -36,6 +36,7 @@ _NEXT_STROKE = 0.7  # seconds after a throw: the shortest hold, and the briskest
 class BeatDetector:
     def __init__(self, round_reader: RoundReader) -> None:
         self._round_reader, self._swings = round_reader, Swings(MEMORY)
+        self._check = Pumping(round_reader.tracker.reader, round_reader.buffer)
         self._seen = self._proposed = self._thrown = -math.inf
         self._parts: list[tuple[Box, Pump]] = []  # where the latest look found a pump
         self._heads: deque[tuple[float, Mapping[int, Box]]] = deque()  # by people's numbers
@@ -107,26 +108,18 @@ class BeatDetector:
 
         Otherwise, for each player who pumped, until when a fist of theirs may only have paused.
         """
-        round_reader, needed = self._round_reader, math.ceil(len(in_play) * _PUMPERS)
-        check, faces = Pumping(round_reader.tracker.reader, round_reader.buffer), round_reader.heads
-        alone = needed == 1
-        walks = self._walks(beat)
+        round_reader, walks = self._round_reader, self._walks(beat)
+        check, faces = self._check, round_reader.heads
         disturbed = {
             player
             for player, person in people.items()
             if person.number in walks
-            or (player in hands and any(_passes(w, person, hands[player]) for w in walks.values()))
+            or (player in hands and any(_hides(w, person, hands[player]) for w in walks.values()))
         }
+        needed = max(math.ceil(len({*in_play} - disturbed) * _PUMPERS), 1)
+        alone = needed == 1
         lanes = {p: self._lane(p, hands, _LANE) for p in hands if p not in disturbed}
-        own = {
-            player: pump for player, lane in lanes.items() if (pump := self._pump_in(lane, beat))
-        }
-        if sum(pump.stayed for pump in own.values()) < needed:
-            plain = (
-                p for p, pump in own.items() if pump.stayed or (pump.rose and not is_open(hands[p]))
-            )
-            spots = {p: self._lane(p, hands, _SPOT) for p in sorted(lanes.keys() - plain)}
-            own |= {p: pump for p, spot in spots.items() if (pump := self._pump_in(spot, beat))}
+        own = self._own_pumps(lanes, hands, beat, needed)
         if not any(is_open(hands[player]) for player in own) and self._is_counting(own, lanes):
             return None
         for player, pump in own.items():
@@ -136,7 +129,11 @@ class BeatDetector:
                 needed -= check.opened(hands[player], pump)
         if needed and len(hands) < len(in_play) and not (self._ended or disturbed):
             landed = [
-                (box, p) for box, p in self._parts if p.stayed and abs(p.landing - beat) < _IN_STEP
+                (box, p)
+                for box, p in self._parts
+                if p.stayed
+                and abs(p.landing - beat) < _IN_STEP
+                and not any(_passes(walk, box.centre[0]) for walk in walks.values())
             ]
             needed -= check.vanished(landed, list(hands.values()))
         if needed:
@@ -149,12 +146,29 @@ class BeatDetector:
             if pump.rose
         }
 
+    def _own_pumps(
+        self, lanes: Mapping[str, Box], hands: Mapping[str, Hand], beat: float, needed: int
+    ) -> dict[str, Pump]:
+        """Each lane's. While too few have stayed, those that are not plain are looked at closer."""
+        own = {p: pump for p, lane in lanes.items() if (pump := self._pump_in(lane, beat))}
+        if sum(pump.stayed for pump in own.values()) >= needed:
+            return own
+        for player, lane in lanes.items():
+            hand, pump = hands[player], own.get(player)
+            if pump and (pump.stayed or (pump.rose and not is_open(hand))):
+                continue
+            pump = self._pump_in(self._lane(player, hands, _SPOT), beat)
+            # So close up, a still fist that is hidden twice looks like one that has left twice.
+            if pump and (is_open(hand) or self._check.was_raised(hand, pump, lane)):
+                own[player] = pump
+        return own
+
     def _walks(self, beat: float) -> dict[int, list[Box]]:
         """Where the head was, of each who has just walked. Their fists travel and stay, too."""
         far, seconds = _WALKING
         paths: defaultdict[int, list[Box]] = defaultdict(list)
         for time, heads in self._heads:
-            for number, head in heads.items() if 0 <= beat - time <= seconds else ():
+            for number, head in heads.items() if -_LOOK_ON <= beat - time <= seconds else ():
                 paths[number].append(head)
         return {
             number: path
@@ -218,7 +232,11 @@ class BeatDetector:
             self._seen = buffered.time
 
 
-def _passes(walk: Sequence[Box], person: Person, hand: Hand) -> bool:
-    """Whether a walker went by this person's hand, near enough to hide it or be taken for it."""
+def _passes(walk: Sequence[Box], x: float) -> bool:
     face, places = max(head.width for head in walk), [head.centre[0] for head in walk]
-    return face > _LEVEL * person.size and min(places) - face < hand.centre[0] < max(places) + face
+    return min(places) - face < x < max(places) + face
+
+
+def _hides(walk: Sequence[Box], person: Person, hand: Hand) -> bool:
+    """Whether a walker went by this person's hand, near enough to hide it or be taken for it."""
+    return max(head.width for head in walk) > _LEVEL * person.size and _passes(walk, hand.centre[0])

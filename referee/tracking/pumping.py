@@ -58,6 +58,13 @@ class Pumping:
         top, before = self._seen(hand, pump.top, pump.previous)
         return _pumped(hand, top, [each for each in (top, before) if each])
 
+    def was_raised(self, hand: Hand, pump: Pump, lane: Box) -> bool:
+        """Whether this fist was seen elsewhere at the top of the stroke."""
+        (top,) = self._seen(hand, pump.top)
+        if top:
+            return _travel(top, hand) >= _WRIST_TRAVEL
+        return self._passing_fist(hand, pump, lane) is not None
+
     def _waved(self, hand: Hand, pump: Pump, lane: Box) -> bool:
         """Whether the count shows open hands in the lane, and no fist."""
         times = pump.previous, pump.previous + pump.period / 4, pump.top - pump.period

@@ -17,7 +17,7 @@ from referee.views import Phase
 from tests.scenes import Game, faults, figures, scripted, watched
 
 
-@pytest.mark.parametrize("scene", [s for s in rendered.SCENES if s is not rendered.passer_behind])
+@pytest.mark.parametrize("scene", rendered.SCENES)
 def test_everyone_keeps_their_own_throw(scene):
     assert rendered.outcome(scene, seed=0) == "right"
 
@@ -27,9 +27,9 @@ def test_two_who_swap_across_a_third_do_not_make_that_still_fist_a_throw(seed):
     assert rendered.outcome(rendered.swap, seed) == "right"
 
 
-@pytest.mark.parametrize("seed", [2, 4])
+@pytest.mark.parametrize("seed", [8, 15])
 def test_a_count_is_followed_close_to_the_hands_while_someone_walks_behind(seed):
-    """On some other seeds the walker drowns the whole count, as the manual says."""
+    """The walker's motion drowns the hands' lanes in the one, and every large part in the other."""
     assert rendered.outcome(rendered.passer_behind, seed) == "right"
 
 
