@@ -80,6 +80,11 @@ def swap(script: Script) -> None:
     script.walk(other, one.x)
 
 
+def brisk_swap(script: Script) -> None:
+    swap(script)
+    script.walking = 4.4, script.rng.uniform(5.6, 6)
+
+
 def step_aside(script: Script) -> None:
     """Everyone moves along by a whole place."""
     for actor in script.scene.actors:
@@ -128,6 +133,7 @@ def masks(script: Script) -> None:
 
 SCENES: tuple[Callable[[Script], None], ...] = (
     swap,
+    brisk_swap,
     step_aside,
     onlooker_steps_in,
     onlooker_behind,

@@ -9,6 +9,7 @@ from functools import partial
 from referee.judging.arrivals import Arrivals
 from referee.judging.strokes import MEMORY, TO_THE_TOP, Pump, group_beat, pumps
 from referee.judging.verdict import Terms
+from referee.rules.figures import Figure
 from referee.tracking.judged import Judged
 from referee.tracking.people import Person
 from referee.tracking.pumping import Pumping, is_open
@@ -40,6 +41,7 @@ class BeatDetector:
         self._seen = self._proposed = self._thrown = -math.inf
         self._parts: list[tuple[Box, Pump]] = []  # where the latest look found a pump
         self._heads: deque[tuple[float, Mapping[int, Box]]] = deque()  # by people's numbers
+        self._by_absence = False  # whether the latest throw rests on a fist that vanished
         self._ended = False  # whether the source has
         self.pumping = False  # whether a throw may be coming, for which to keep the machine free
         self.arrivals = Arrivals()
@@ -81,7 +83,8 @@ class BeatDetector:
         """The round on a beat that was proposed, if it was one, and when it was really thrown."""
         beat = terms.beat
         judged = self._round_reader.judge(terms, in_play, partial(self._vet, beat, in_play))
-        if judged is None:
+        # If the fist that vanished is found again as a fist, it may only have been carried there.
+        if judged is None or (self._by_absence and set(judged.throws.values()) == {Figure.ROCK}):
             return None, beat
         moments = judged.moments.values()
         self.skip(max([beat, *moments]) + _NEXT_STROKE)
@@ -127,6 +130,7 @@ class BeatDetector:
                 needed -= check.threw(hands[player], pump, lanes[player], player in faces, alone)
             elif needed:
                 needed -= check.opened(hands[player], pump)
+        self._by_absence = needed > 0
         if needed and len(hands) < len(in_play) and not (self._ended or disturbed):
             landed = [
                 (box, p)

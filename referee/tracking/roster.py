@@ -17,6 +17,7 @@ _BEHIND = 3.0
 # Seconds. A hand must be held up, unless it is nearby and in the lost player's clothes. Where
 # clothes cannot be compared the player must have been gone a while, and others take a long hold.
 _HELD_UP, _GONE, DELIBERATE = 1.5, 5.0, 5.0
+_MUDDLED = 0.7  # seconds before a player is lost, in which another may have been taken for them
 _ALIKE, _NEARBY = 0.5, 4.0  # unlikeness, and face widths
 
 
@@ -83,7 +84,7 @@ def returns(
 
     def gain(player: Person, person: Person) -> float:
         unlike = unlikeness(player.clothes, person.clothes)
-        if person.since <= player.seen:  # both were in view at once
+        if person.since <= player.seen - _MUDDLED:  # both were in view at once
             # Unless the player was taken for that onlooker, who was lost too or crossed their path.
             mistakable = person.missed > player.seen or player.number in person.met
             back = mistakable and (unlike or 0) < _ALIKE and held_up[person] >= DELIBERATE

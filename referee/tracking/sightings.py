@@ -50,7 +50,8 @@ class PeopleDetector:
     def find(self, frame: Frame, known: Sequence[Person], afresh: bool) -> list[Sighting]:
         """Unless it is `afresh`, nobody is looked for while every known face keeps still."""
         grey, image = frame.small_grey(), frame.image
-        if self._last and not afresh and frame.time - self._last[0] < _REFRESH:
+        passing = any(p.has_face and p.hidden and frame.time - p.seen < _REFRESH for p in known)
+        if self._last and not (afresh or passing) and frame.time - self._last[0] < _REFRESH:
             _, before, found = self._last
             heads = (each.head for each in found)
             if all(

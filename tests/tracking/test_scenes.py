@@ -27,6 +27,14 @@ def test_two_who_swap_across_a_third_do_not_make_that_still_fist_a_throw(seed):
     assert rendered.outcome(rendered.swap, seed) == "right"
 
 
+def test_fists_that_are_carried_past_each_other_are_no_round_of_rocks():
+    def scene(script):
+        rendered.swap(script)
+        script.walking = 4.4, 5.857
+
+    assert rendered.outcome(scene, seed=27) != "miscalled"
+
+
 @pytest.mark.parametrize("seed", [8, 15])
 def test_a_count_is_followed_close_to_the_hands_while_someone_walks_behind(seed):
     """The walker's motion drowns the hands' lanes in the one, and every large part in the other."""
