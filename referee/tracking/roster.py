@@ -84,9 +84,13 @@ def returns(
 
     def gain(player: Person, person: Person) -> float:
         unlike = unlikeness(player.clothes, person.clothes)
-        if person.since <= player.seen - _MUDDLED:  # both were in view at once
-            # Unless the player was taken for that onlooker, who was lost too or crossed their path.
-            mistakable = person.missed > player.seen or player.number in person.met
+        if person.since <= player.seen:  # both were in view at once
+            # Unless the player was taken for them: they had just come, were lost too, or met.
+            mistakable = (
+                person.since > player.seen - _MUDDLED
+                or person.missed > player.seen
+                or player.number in person.met
+            )
             back = mistakable and (unlike or 0) < _ALIKE and held_up[person] >= DELIBERATE
         elif unlike is None:
             back = held_up[person] >= _HELD_UP and now - player.seen >= _GONE

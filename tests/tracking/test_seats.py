@@ -177,11 +177,11 @@ def test_a_player_who_was_exchanged_with_a_passer_can_still_come_back(top):
     assert room.wait(stayed, [hand], 3) == {"A": "rock"}
 
 
-def test_a_player_who_was_taken_for_a_newcomer_at_one_look_is_back_at_once(room):
+def test_a_player_who_was_taken_for_a_newcomer_at_one_look_can_still_come_back(room):
     room.look([*ROW, face(300, RED)])
-    there = [face(300, RED), *ROW[1:]]
-    room.look(there, 1.2)
-    assert room.seat(there, throws(300, 1000, 1400)) == ALL
+    there, hand = [face(300, RED), *ROW[1:]], shown(300, "rock")
+    assert room.wait(there, [hand], 3) == {}
+    assert room.wait(there, [hand], 3) == {"A": "rock"}
 
 
 def huddle(room):
