@@ -86,7 +86,6 @@ def _names(canvas: Canvas, people: People, taken: list[Rect], now: float) -> Non
     crowd = max(len(people.colours), len(places.faces), 2)
     room = min(canvas.area.width / crowd * 0.98, canvas.px(50))
     size = min(max(room / canvas.unit / 6.5, _NAME[0]), _NAME[1])
-    uncrowned = []
     for name, number in people.colours.items():
         words, crown = shown_name(name), None
         tag = canvas.tag_rect(words, (0, 0), size, room, number)
@@ -105,9 +104,7 @@ def _names(canvas: Canvas, people: People, taken: list[Rect], now: float) -> Non
             )
         placed = free_tag(canvas, words, spots, (size, room, number), taken)
         if placed and name in people.crowned and not crown:
-            uncrowned.append(placed)
-    for tag in uncrowned:  # last, so that no crown takes the place of a name
-        _small_crown(canvas, tag, taken)
+            _small_crown(canvas, placed)
 
 
 def free_tag(
@@ -141,12 +138,11 @@ def _crown(canvas: Canvas, hair: Rect, above: int, taken: list[Rect], now: float
     return rect
 
 
-def _small_crown(canvas: Canvas, tag: Rect, taken: list[Rect]) -> None:
-    side = tag.height
-    for rect in (Rect(tag.topright, (side, side)), Rect(tag.left - side, tag.top, side, side)):
-        if rect.collidelist(taken) < 0 and canvas.area.contains(rect):
-            taken.append(canvas.sprite(icons.crown(side), rect.center))
-            return
+def _small_crown(canvas: Canvas, tag: Rect) -> None:
+    """On the name's own shape. Beside the name, it could be taken for a neighbour's."""
+    image = icons.crown(round(0.8 * tag.height))
+    rect = image.get_rect(center=(tag.left + 0.55 * tag.height, tag.top - 0.1 * tag.height))
+    canvas.sprite(image, rect.clamp(canvas.area).center, angle=10)
 
 
 def _round(rect: Rect, tag: Rect) -> list[Point]:

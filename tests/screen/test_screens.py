@@ -13,7 +13,7 @@ from referee.language import use_language
 from referee.rules import record
 from referee.rules.faults import FaultKind
 from referee.rules.figures import FIVE, POINT
-from referee.screen import theme
+from referee.screen import people_scene, theme
 from referee.screen.clashes import draw_clash
 from referee.screen.keys import is_chord
 from referee.screen.lettering import lettered
@@ -151,6 +151,14 @@ def test_names_and_crowns_give_way_to_hands_that_cheer(phase):
     assert [
         rect.collidelist([drawn.canvas.place_box(box) for box in cheers]) for rect in names
     ] == [-1]
+
+
+def test_a_crown_with_no_room_on_the_head_sits_on_the_name(monkeypatch):
+    crowned = []
+    monkeypatch.setattr(people_scene, "_small_crown", lambda canvas, tag: crowned.append(tag))
+    match = after("ahyoheek", NAMES, "paper" + " rock" * 7)
+    drawn = Drawn(view_of(match, Phase.RESULT, height=5))
+    assert [tag.collidelist(drawn.places_of("Zoë")) >= 0 for tag in crowned] == [True]
 
 
 @pytest.mark.parametrize("size", SIZES[:2] + SIZES[3:4])
