@@ -58,10 +58,8 @@ class BeatDetector:
         self._heads.append((frame.time, {p.number: p.head for p in people if p.has_face}))
         while self._heads[0][0] < frame.time - _FRESH - _WALKING[1]:
             self._heads.popleft()
-        width, faces = (
-            self._round_reader.tracker.picture.width,
-            [p.size for p in people if p.has_face],
-        )
+        width = self._round_reader.tracker.picture.width
+        faces = [person.size for person in people if person.has_face]
         self._parts = self._pumps_in(self._swings.liveliest(_PARTS, _LIVELY, width), frame.time)
         if faces and len(self._parts) < _PARTS / 2:  # other motion may have drowned the count
             close = self._swings.steadiest(_PARTS // 2, _LIVELY, width, statistics.median(faces))
@@ -111,8 +109,7 @@ class BeatDetector:
 
         Otherwise, for each player who pumped, until when a fist of theirs may only have paused.
         """
-        round_reader, walks = self._round_reader, self._walks(beat)
-        check, faces = self._check, round_reader.heads
+        check, faces, walks = self._check, self._round_reader.heads, self._walks(beat)
         disturbed = {
             player
             for player, person in people.items()
