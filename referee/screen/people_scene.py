@@ -20,6 +20,7 @@ _FACE = Box(-0.6, -0.72, 1.2, 1.32)
 _HAIR = 1.05  # each way from the middle
 _CROWN = 0.43  # of the head's width with its hair
 _NAME = 2.6, 4.6  # units: the least and the most
+_NAME_WIDTH = 17, 50  # the same
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,7 @@ def _names(canvas: Canvas, people: People, taken: list[Rect], now: float) -> Non
     places = people.places
     hands = {marker.name: canvas.place_box(marker.hand.box) for marker in people.markers}
     crowd = max(len(people.colours), len(places.faces), 2)
-    room = min(canvas.area.width / crowd * 0.98, canvas.px(50))
+    room = min(canvas.area.width / crowd * 0.98, _between_heads(canvas, places, now))
     size = min(max(room / canvas.unit / 6.5, _NAME[0]), _NAME[1])
     for name, number in people.colours.items():
         words, crown = shown_name(name), None
@@ -105,6 +106,15 @@ def _names(canvas: Canvas, people: People, taken: list[Rect], now: float) -> Non
         placed = free_tag(canvas, words, spots, (size, room, number), taken)
         if placed and name in people.crowned and not crown:
             _small_crown(canvas, placed)
+
+
+def _between_heads(canvas: Canvas, places: Places, now: float) -> float:
+    """The pixels for a name. A wider one would be pushed down, to where the fists pump."""
+    across = sorted(canvas.place(*head.centre)[0] for head in places.heads.values())
+    least, most = map(canvas.px, _NAME_WIDTH)
+    gap = min((right - left for left, right in itertools.pairwise(across)), default=math.inf)
+    (room,) = canvas.glides.to("name room", now, min(max(0.94 * gap, least), most), slow=2.5)
+    return room
 
 
 def free_tag(

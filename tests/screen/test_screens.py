@@ -153,6 +153,17 @@ def test_names_and_crowns_give_way_to_hands_that_cheer(phase):
     ] == [-1]
 
 
+def test_names_in_a_tight_row_all_stay_above_the_heads():
+    view = view_of(Match("ahyoheek", 3))
+    heads = {p: Box(380 + 200 * n, 130, 85, 85) for n, p in enumerate(view.places.heads)}
+    places = replace(view.places, heads=heads, faces=list(heads.values()))
+    drawn = Drawn(replace(view, places=places, hands={}))
+    for player, head in heads.items():
+        assert (
+            min(rect.bottom for rect in drawn.places_of(player)) < drawn.canvas.place_box(head).top
+        )
+
+
 def test_a_crown_with_no_room_on_the_head_sits_on_the_name(monkeypatch):
     crowned = []
     monkeypatch.setattr(people_scene, "_small_crown", lambda canvas, tag: crowned.append(tag))
