@@ -17,6 +17,7 @@ from referee.synthetic.scene import Actor, Plan, Scene
 from referee.video.frames import Frame
 
 BEATS = (2.5, 8.5)
+_OUTCOMES = (*OUTCOMES, "unseen")
 _PLAYERS, _SIZE, _GAP = 3, (1280, 720), 230  # the gap is in pixels, under three face widths
 
 
@@ -27,6 +28,7 @@ class Script:
     scene: Scene
     rng: random.Random
     walks: dict[Actor, tuple[float, float]] = field(default_factory=dict)
+    delays: dict[Actor, float] = field(default_factory=dict)  # seconds by which a walk comes later
     truth: list[list[Figure | None]] = field(default_factory=list)
     walking: tuple[float, float] = 4.4, 6.4  # seconds: between the rounds
 
@@ -68,8 +70,9 @@ class Script:
     def frames(self, fps: float = 20) -> Iterator[Frame]:
         first, last = self.walking
         for n in range(round((BEATS[-1] + 1.6) * fps)):
-            share = min(max((n / fps - first) / (last - first), 0), 1)
             for actor, (start, end) in self.walks.items():
+                since = n / fps - first - self.delays.get(actor, 0)
+                share = min(max(since / (last - first), 0), 1)
                 actor.x = start + (end - start) * (1 - math.cos(math.pi * share)) / 2
             yield Frame(n / fps, self.scene.picture(n / fps))
 
@@ -97,6 +100,16 @@ def onlooker_steps_in(script: Script) -> None:
         script.idles(2)
 
 
+def lookalike_steps_in(script: Script) -> None:
+    """The last player walks off, and an onlooker in the same top comes to throw in their place."""
+    player, onlooker = script.scene.actors[2], script.onlooker(1450)
+    script.idles(2)
+    script.walk(onlooker, player.x)
+    script.walk(player, 1450)
+    script.walking, script.delays[onlooker] = (4.1, 5.4), script.rng.uniform(1.8, 2.2)
+    onlooker.shirt = player.shirt
+
+
 def onlooker_behind(script: Script) -> None:
     number = script.rng.randrange(2)
     script.onlooker(script.scene.actors[number].x + _GAP / 2, 0.65)
@@ -113,6 +126,12 @@ def passer_behind(script: Script) -> None:
     """During the second count."""
     script.walking = 6.6, script.rng.uniform(8.6, 10)
     script.passer(0.68)
+
+
+def passer_in_the_count(script: Script) -> None:
+    """In front of the row."""
+    script.walking = 6.6, script.rng.uniform(8.6, 10)
+    script.passer(1.1)
 
 
 def reach_across(script: Script) -> None:
@@ -136,9 +155,11 @@ SCENES: tuple[Callable[[Script], None], ...] = (
     brisk_swap,
     step_aside,
     onlooker_steps_in,
+    lookalike_steps_in,
     onlooker_behind,
     passer_in_front,
     passer_behind,
+    passer_in_the_count,
     reach_across,
     second_hand,
     masks,
@@ -150,7 +171,9 @@ def outcome(scene: Callable[[Script], None], seed: int) -> str:
     script, match = Script.begin(seed), referee.Match("ahyoheek", _PLAYERS, target=99)
     scene(script)
     list(referee.watch(((frame.time, frame.image) for frame in script.frames()), match))
-    return second_round(match, BEATS, [truth[:_PLAYERS] for truth in script.truth])
+    result = second_round(match, BEATS, [truth[:_PLAYERS] for truth in script.truth])
+    called = any(played.time > BEATS[1] - 1.5 for played in match.rounds)
+    return result if called or result == "miscalled" else "unseen"
 
 
 def main() -> None:
@@ -158,9 +181,9 @@ def main() -> None:
 
     def row(scene: Callable[[Script], None]) -> tuple[object, ...]:
         counts = Counter(outcome(scene, seed) for seed in seeds)
-        return scene.__name__.replace("_", " "), *(counts[each] for each in OUTCOMES)
+        return scene.__name__.replace("_", " "), *(counts[each] for each in _OUTCOMES)
 
-    table(("scene", *OUTCOMES), map(row, SCENES))
+    table(("scene", *_OUTCOMES), map(row, SCENES))
 
 
 if __name__ == "__main__":

@@ -182,7 +182,10 @@ def _hold(
     if before and last and away is None:
         formed = None if before.figure is figure else (last.time + first.time) / 2
         if first.palms_from(before.readings[0]) <= _IN_PLACE:
-            landing = _landing(first, last.time - _A_READING) or before.landing
+            # A hand that was open here a moment ago has only rebounded since.
+            landed = max(last.openness) > FOLDED and first.time - last.time < _ROCK_STAYS
+            landing = None if landed else _landing(first, last.time - _A_READING)
+            landing = landing or before.landing
             return Hold(tuple(run), figure, landing, formed or before.formed, before.rose)
         landing = _landing(first, last.time - _A_READING) or first.time
         return Hold(

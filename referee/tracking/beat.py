@@ -2,18 +2,18 @@
 
 import math
 import statistics
-from collections import defaultdict, deque
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import partial
 
 from referee.judging.arrivals import Arrivals
 from referee.judging.strokes import MEMORY, TO_THE_TOP, Pump, group_beat, pumps
 from referee.judging.verdict import Terms
-from referee.rules.figures import Figure
 from referee.tracking.judged import Judged
+from referee.tracking.ownership import Doubt
 from referee.tracking.people import Person
 from referee.tracking.pumping import Pumping, is_open
-from referee.tracking.rounds import RoundReader
+from referee.tracking.rounds import RoundReader, Vetted
+from referee.tracking.walks import Walk, Walks
 from referee.video.frames import Frame
 from referee.video.geometry import Box
 from referee.video.swings import Swing, Swings
@@ -29,8 +29,6 @@ _LOOK_ON = 0.3  # seconds after a landing, before which no pump is due
 _RESTS = 0.55  # seconds for which even the slowest count does not leave a fist where it landed
 _SAME_BEAT = 0.15  # seconds within which two landings are one
 _ON_THE_BEAT, _OFF_THE_BEAT = 0.2, 0.45  # seconds between a landing and the beat that motion gave
-_WALKING = 1.5, 1.2  # face widths within so many seconds: more than leaning into a throw
-_LEVEL = 0.8  # of a player's face: someone with a smaller one walks well behind them
 _NEXT_STROKE = 0.7  # seconds after a throw: the shortest hold, and the briskest stroke
 
 
@@ -40,8 +38,7 @@ class BeatDetector:
         self._check = Pumping(round_reader.tracker.reader, round_reader.buffer)
         self._seen = self._proposed = self._thrown = -math.inf
         self._parts: list[tuple[Box, Pump]] = []  # where the latest look found a pump
-        self._heads: deque[tuple[float, Mapping[int, Box]]] = deque()  # by people's numbers
-        self._by_absence = False  # whether the latest throw rests on a fist that vanished
+        self._walks = Walks()
         self._ended = False  # whether the source has
         self.pumping = False  # whether a throw may be coming, for which to keep the machine free
         self.arrivals = Arrivals()
@@ -55,9 +52,7 @@ class BeatDetector:
         """Take in the movement up to this frame. Gives a beat when a pump has stayed down."""
         self._take_in(frame.time)
         people = self._round_reader.tracker.people.people
-        self._heads.append((frame.time, {p.number: p.head for p in people if p.has_face}))
-        while self._heads[0][0] < frame.time - _FRESH - _WALKING[1]:
-            self._heads.popleft()
+        self._walks.add(frame.time, people)
         width = self._round_reader.tracker.picture.width
         faces = [person.size for person in people if person.has_face]
         self._parts = self._pumps_in(self._swings.liveliest(_PARTS, _LIVELY, width), frame.time)
@@ -81,8 +76,7 @@ class BeatDetector:
         """The round on a beat that was proposed, if it was one, and when it was really thrown."""
         beat = terms.beat
         judged = self._round_reader.judge(terms, in_play, partial(self._vet, beat, in_play))
-        # If the fist that vanished is found again as a fist, it may only have been carried there.
-        if judged is None or (self._by_absence and set(judged.throws.values()) == {Figure.ROCK}):
+        if judged is None:
             return None, beat
         moments = judged.moments.values()
         self.skip(max([beat, *moments]) + _NEXT_STROKE)
@@ -104,18 +98,16 @@ class BeatDetector:
         in_play: Sequence[str],
         hands: Mapping[str, Hand],
         people: Mapping[str, Person],
-    ) -> dict[str, float] | None:
-        """None unless enough hands themselves pumped and stayed: a sleeve or a wave can seem to.
-
-        Otherwise, for each player who pumped, until when a fist of theirs may only have paused.
-        """
-        check, faces, walks = self._check, self._round_reader.heads, self._walks(beat)
-        disturbed = {
+    ) -> Vetted | None:
+        """None unless enough hands themselves pumped and stayed: a sleeve or a wave can seem to."""
+        check, faces, walks = self._check, self._round_reader.heads, self._walks.round(beat)
+        walking = {player for player, person in people.items() if person.number in walks}
+        crossed = {
             player
-            for player, person in people.items()
-            if person.number in walks
-            or (player in hands and any(_hides(w, person, hands[player]) for w in walks.values()))
+            for player in hands.keys() & people.keys() - walking
+            if any(walk.hides(people[player], hands[player]) for walk in walks.values())
         }
+        disturbed = walking | crossed
         needed = max(math.ceil(len({*in_play} - disturbed) * _PUMPERS), 1)
         alone = needed == 1
         lanes = {p: self._lane(p, hands, _LANE) for p in hands if p not in disturbed}
@@ -127,25 +119,43 @@ class BeatDetector:
                 needed -= check.threw(hands[player], pump, lanes[player], player in faces, alone)
             elif needed:
                 needed -= check.opened(hands[player], pump)
-        self._by_absence = needed > 0
+        by_absence = needed > 0
         if needed and len(hands) < len(in_play) and not (self._ended or disturbed):
             landed = [
                 (box, p)
                 for box, p in self._parts
                 if p.stayed
                 and abs(p.landing - beat) < _IN_STEP
-                and not any(_passes(walk, box.centre[0]) for walk in walks.values())
+                and not any(walk.passes(box.centre[0]) for walk in walks.values())
             ]
             needed -= check.vanished(landed, list(hands.values()))
+        if needed and self._was_hidden(beat, crossed, hands, list(walks.values())):
+            return Vetted(doubts=dict.fromkeys(disturbed & {*in_play}, Doubt.HIDDEN))
         if needed:
             self.unconfirmed += not hands
             return None
         pauses = {player: pump.landing for player, pump in own.items() if pump.stayed}
-        return pauses | {
+        pauses |= {
             player: beat + min(TO_THE_TOP * pump.period, _RESTS)
             for player, pump in own.items()
             if pump.rose
         }
+        return Vetted(pauses, by_absence=by_absence)
+
+    def _was_hidden(
+        self, beat: float, crossed: Collection[str], hands: Mapping[str, Hand], walks: list[Walk]
+    ) -> bool:
+        """Whether a count ended on this beat, behind someone who walked by.
+
+        A walker alone gives a still hand a kind of pump, so it must have moved in plain view too.
+        """
+        spots = {player: self._lane(player, hands, _SPOT) for player in hands if crossed}
+        own = {p: pump for p, spot in spots.items() if (pump := self._pump_in(spot, beat))}
+        if not any(is_open(hands[player]) for player in own) and self._is_counting(own, spots):
+            return False
+        return any(pump.stayed for pump in own.values()) and any(
+            self._check.swung(hands[player], beat, walks) for player in crossed
+        )
 
     def _own_pumps(
         self, lanes: Mapping[str, Box], hands: Mapping[str, Hand], beat: float, needed: int
@@ -163,19 +173,6 @@ class BeatDetector:
             if pump and (is_open(hand) or self._check.was_raised(hand, pump, lane)):
                 own[player] = pump
         return own
-
-    def _walks(self, beat: float) -> dict[int, list[Box]]:
-        """Where the head was, of each who has just walked. Their fists travel and stay, too."""
-        far, seconds = _WALKING
-        paths: defaultdict[int, list[Box]] = defaultdict(list)
-        for time, heads in self._heads:
-            for number, head in heads.items() if -_LOOK_ON <= beat - time <= seconds else ():
-                paths[number].append(head)
-        return {
-            number: path
-            for number, path in paths.items()
-            if any(abs(head.centre[0] - path[-1].centre[0]) > far * head.width for head in path)
-        }
 
     def _is_counting(self, own: Mapping[str, Pump], lanes: Mapping[str, Box]) -> bool:
         """Whether most have risen again. A rebound can look so, so half must also come down."""
@@ -231,13 +228,3 @@ class BeatDetector:
             self._swings.add(buffered, self._round_reader.buffer.repeats.interval)
             self.arrivals.add(buffered.time, float(buffered.changed[::2, ::2].mean()))
             self._seen = buffered.time
-
-
-def _passes(walk: Sequence[Box], x: float) -> bool:
-    face, places = max(head.width for head in walk), [head.centre[0] for head in walk]
-    return min(places) - face < x < max(places) + face
-
-
-def _hides(walk: Sequence[Box], person: Person, hand: Hand) -> bool:
-    """Whether a walker went by this person's hand, near enough to hide it or be taken for it."""
-    return max(head.width for head in walk) > _LEVEL * person.size and _passes(walk, hand.centre[0])

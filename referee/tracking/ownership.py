@@ -21,6 +21,7 @@ class Doubt(Enum):
     NEIGHBOURS = N_("whose hand is whose? Stand further apart")
     CROWDED = N_("too many hands are up. Onlookers, hands down")
     WHO = N_("who is who? Stand where your name is")
+    HIDDEN = N_("someone walked in front. Onlookers, go round the back")
     RESTING = N_("hold your hand up, and out")
     WHICH = N_("throw with one hand only")
 

@@ -23,11 +23,14 @@ _CHANGED = 3  # looks in a row in plainly other clothes, after which those are t
 _IN_THE_WAY, _CROSSING = 2.0, 0.7  # face widths within which another hides their chest, and face
 _OVERLAP = 1.5  # face widths that a body reaches to each side
 _STOPPED = 1.2  # face widths of error that it counts for
+_SWAY = 1.5  # face widths a second: whoever is faster is walking
+_STRIDE = 2.4  # face widths that someone who stood can have gone since the last look or two
 _ARM = 1.6, 4.5  # face widths, sideways and down, from a face to where a bare arm was seen
 # Costs. Either the place or the clothes may be wrong for a match to be made, but not both.
 _MATCH, _ELSEWHERE, _UNLIKE, _UNKNOWN, _HIDDEN = 6.0, 4.0, 4.5, 2.1, 2.0
 _BORROWED = 1.0  # in place of _UNLIKE, where the clothes seen may be those of another
 _ON_THE_WAY = 2.0  # for a newcomer who is walking, and not standing
+_GONE = 0.5  # of the gain of someone long out of sight: a face that is being followed goes first
 # By how much a hypothesis may trail the best: to cast doubt on it, and to be followed at all.
 _TIED, _POSSIBLE = 1.5, 4.0
 _HYPOTHESES = 8
@@ -38,6 +41,7 @@ class Sighting:
     place: Point  # the face's centre
     size: float  # its width in pixels
     clothes: Clothes | None = None  # None where the picture ends under the chin
+    edge: int = 0  # -1 or 1, if one step to the left or to the right leads out of the picture
 
     @property
     def head(self) -> Box:
@@ -58,6 +62,8 @@ class Person:
     clothes: Clothes | None = None
     odd_looks: int = 0  # in a row, that showed plainly other clothes
     speed: float = 0.0  # pixels a second, to the right
+    entered: bool = False  # whether they were first seen at the picture's edge
+    edge: int = 0  # as at their last sighting
     missed: float = -math.inf  # when a look last missed them
     met: frozenset[int] = frozenset()  # the players whose path they have crossed
     doubles: frozenset[int] = frozenset()  # who might as well be the one at their place
@@ -65,6 +71,15 @@ class Person:
     @property
     def head(self) -> Box:
         return Box(*self.place, 0, 0).grown(self.size / 2)
+
+    @property
+    def walks(self) -> bool:
+        return abs(self.speed) > _SWAY * self.size
+
+    @property
+    def leaving(self) -> bool:
+        """Whether they were last seen on their way out of the picture."""
+        return self.walks and self.edge * self.speed > 0
 
     def apart(self, place: Point) -> float:
         """In face widths."""
@@ -181,9 +196,7 @@ class PeopleTracker:
                     people[person.number] = unseen
             for n, (number, new) in enumerate(zip(numbers, sightings, strict=True)):
                 if n not in pairs.values():
-                    people[number] = Person(
-                        number, new.place, new.size, True, now, now, clothes=new.clothes
-                    )
+                    people[number] = _newcomer(number, new, now)
             yield _Hypothesis(people, old.gain + gain)
 
     def _found(
@@ -199,6 +212,11 @@ class PeopleTracker:
         if person.hidden and now - person.seen > _FORGOTTEN and person.number not in self.kept:
             return None
         return replace(person, hidden=True, missed=now)
+
+
+def _newcomer(number: int, sighting: Sighting, now: float) -> Person:
+    person = Person(number, sighting.place, sighting.size, since=now, seen=now)
+    return replace(person, clothes=sighting.clothes, entered=bool(sighting.edge))
 
 
 def _may_cover(person: Person, sighting: Sighting) -> bool:
@@ -217,6 +235,10 @@ def _gain(person: Person, sighting: Sighting, now: float, borrowed: bool) -> flo
         fits = 0 < down < _ARM[1] and abs(grown) < 2
         return (1 - abs(across) / _ARM[0]) * fits
     away = now - person.seen
+    missed = person.hidden and now - person.missed < _UNWATCHED
+    gone = missed and away > _UNWATCHED
+    if missed and _may_be_anyone(person, sighting, gone):
+        return 0.0
     # They may also have stopped, which is a little less likely than walking on.
     walked = math.dist(_expected(person, now), sighting.place) / person.size
     error = min(walked, person.apart(sighting.place) + _STOPPED)
@@ -228,7 +250,13 @@ def _gain(person: Person, sighting: Sighting, now: float, borrowed: bool) -> flo
     place = min(place, _ELSEWHERE) if away > _UNWATCHED else place
     unlike = unlikeness(person.clothes, sighting.clothes)
     clothes = _UNKNOWN if unlike is None else (_BORROWED if borrowed else _UNLIKE) * unlike
-    return _MATCH - place - clothes - _HIDDEN * person.hidden
+    return (_MATCH - place - clothes - _HIDDEN * person.hidden) * (_GONE if gone else 1)
+
+
+def _may_be_anyone(person: Person, sighting: Sighting, gone: bool) -> bool:
+    """Whether this face has walked in, for all that is known of someone who is out of sight."""
+    apart = person.apart(sighting.place) * bool(sighting.edge)
+    return (person.leaving or apart > _STOPPED) if gone else (not person.walks and apart > _STRIDE)
 
 
 def _expected(person: Person, now: float) -> Point:
@@ -251,4 +279,5 @@ def _moved(person: Person, sighting: Sighting, now: float, nearest: float) -> Pe
         weight = (odd >= _CHANGED if odd else _FADE) * (nearest > _IN_THE_WAY)
         new = tuple(a + weight * (b - a) for a, b in zip(old, new, strict=True))
     moved = replace(person, place=sighting.place, size=sighting.size, speed=speed, seen=now)
+    moved = replace(moved, edge=sighting.edge)
     return replace(moved, has_face=True, hidden=False, clothes=new or old, odd_looks=odd)

@@ -3,11 +3,13 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from referee.judging.holds import FOLDED
+from referee.judging.holds import FOLDED, STROKE_MOTION
 from referee.judging.naming import name
 from referee.judging.strokes import Pump
 from referee.rules.figures import FIVE, Figure
 from referee.tracking.hands import RESIZED
+from referee.tracking.walks import Walk
+from referee.video import motion
 from referee.video.buffer import FrameBuffer
 from referee.video.frames import Frame
 from referee.video.geometry import Box
@@ -18,6 +20,8 @@ _WRIST_TRAVEL = 0.3  # palms: a shallow pump moves the wrist by 0.5, and a nod l
 _STAYS = 1.1  # palms: a landed hand rebounds up to 0.7
 _LINGERS = 0.35  # seconds more that a fist must stay after an upward stroke, which may be its top
 _LEAVING = 0.15  # seconds: the longest gap between frames
+_CARRIED = 2.5  # palms that a walker's fist can go in that time
+_COUNT = 1.7  # seconds before a beat that hold a stroke of even the slowest count
 _PARTS_SEARCHED, _PALMS_FITTED = 2, 3
 
 
@@ -65,6 +69,13 @@ class Pumping:
             return _travel(top, hand) >= _WRIST_TRAVEL
         return self._passing_fist(hand, pump, lane) is not None
 
+    def swung(self, hand: Hand, beat: float, walks: Sequence[Walk]) -> bool:
+        """Whether it made a stroke before this beat, at a time when no walker was near it."""
+        frames, latest = self._buffer.between(beat - _COUNT, beat + _LEAVING), self._buffer.latest
+        clear = [f for f in frames if all(walk.is_clear_of(hand, f.time) for walk in walks)]
+        shares = motion.shares(clear, hand.points, hand.palm, latest.size[0]) if latest else []
+        return sum(share > STROKE_MOTION for _, share in shares) > 1
+
     def _waved(self, hand: Hand, pump: Pump, lane: Box) -> bool:
         """Whether the count shows open hands in the lane, and no fist."""
         times = pump.previous, pump.previous + pump.period / 4, pump.top - pump.period
@@ -92,9 +103,20 @@ class Pumping:
             before, top = (
                 next(self._fists_in(box, time), None) for time in (pump.previous, pump.top)
             )
-            if before and before.is_clear and not (top and _travel(top, before) < _WRIST_TRAVEL):
+            left = before and not (top and _travel(top, before) < _WRIST_TRAVEL)
+            if before and before.is_clear and left and not self._went_by(before, pump.previous):
                 return True
         return False
+
+    def _went_by(self, fist: Hand, time: float) -> bool:
+        """Whether it was carried through this place, at which a pumping fist would turn back."""
+        near, (x, y) = fist.box.grown(_CARRIED * fist.palm), fist.centre
+        sides = []
+        for moment in (time - _LEAVING, time + _LEAVING):
+            others = (other.centre for other in self._fists_in(near, moment))
+            least = _WRIST_TRAVEL * fist.palm
+            sides.append({a > x for a, b in others if abs(a - x) > max(abs(b - y), least)})
+        return any(came != went for came in sides[0] for went in sides[1])
 
     def _fists_in(self, box: Box, time: float) -> Iterator[Hand]:
         return (hand for hand in self._hands_in(box, time) if not is_open(hand))

@@ -95,7 +95,7 @@ def returns(
         elif unlike is None:
             back = held_up[person] >= _HELD_UP and now - player.seen >= _GONE
         else:
-            near = player.apart(person.place) < _NEARBY
+            near = player.apart(person.place) < _NEARBY and not (player.leaving or person.entered)
             back = held_up[person] >= (DELIBERATE if unlike >= _ALIKE else 0 if near else _HELD_UP)
         return back * (2 - (unlike or 0) + 1 / (1 + player.apart(person.place)))
 

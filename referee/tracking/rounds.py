@@ -10,6 +10,7 @@ from referee.rules.faults import FaultKind
 from referee.rules.figures import Figure
 from referee.tracking.hands import Track
 from referee.tracking.judged import Judged
+from referee.tracking.ownership import Doubt
 from referee.tracking.people import Person
 from referee.tracking.pumping import is_open
 from referee.tracking.seats import Seating, Seats
@@ -34,8 +35,18 @@ _AT_REST = 0.2  # seconds after the last landing: the picture that is shown
 _OVER = 0.3  # seconds after the watch for a change, from which players do as they like
 _LOWERED = 1.5  # seconds after a beat by which its hands have been taken down
 
-# From the seated hands and people: None if it was no throw, or until when each pumper only paused.
-Vetting = Callable[[Mapping[str, Hand], Mapping[str, Person]], Mapping[str, float] | None]
+
+@dataclass(frozen=True)
+class Vetted:
+    """What the players' own count adds to their round."""
+
+    pauses: Mapping[str, float] = field(default_factory=dict)  # until when a fist may only pause
+    doubts: Mapping[str, Doubt] = field(default_factory=dict)
+    by_absence: bool = False  # whether the count rests on a fist that vanished
+
+
+# From the seated hands and people. None if it was no throw.
+Vetting = Callable[[Mapping[str, Hand], Mapping[str, Person]], Vetted | None]
 
 
 @dataclass
@@ -51,7 +62,7 @@ class _Round:
     tracks: dict[str, Track] = field(default_factory=dict)  # each seat's now
     seated: dict[str, list[Track]] = field(default_factory=dict)  # and every one that it has had
     undoubted: dict[str, Track] = field(default_factory=dict)  # throws that have been settled
-    pauses: Mapping[str, float] = field(default_factory=dict)
+    vetted: Vetted = field(default_factory=Vetted)
 
     @property
     def whole(self) -> dict[str, Track]:
@@ -128,10 +139,10 @@ class RoundReader:
             verdict, frame = self._go_on(read)
             if vet and (len(read.frames) == _VETTED_AT or not frame):
                 hands = {player: track.hand for player, track in read.tracks.items()}
-                pauses = vet(hands, read.seating.people)
-                if pauses is None:
+                vetted = vet(hands, read.seating.people)
+                if vetted is None:
                     return None
-                read.pauses, vet = pauses, None
+                read.vetted, vet = vetted, None
                 verdict, frame = self._go_on(read)
             if frame is None:
                 return self._conclude(read) if len(read.frames) > 1 else None
@@ -167,7 +178,7 @@ class RoundReader:
         return {
             p: replace(
                 read.traces.of(p, whole.get(p), latest),
-                paused_until=read.pauses.get(p),
+                paused_until=read.vetted.pauses.get(p),
             )
             for p in read.in_play
         }
@@ -240,8 +251,9 @@ class RoundReader:
         near = due - frame.time < 1.5 * step
         return max(due if past or near else frame.time + step, frame.time + _LEAST_STEP)
 
-    def _conclude(self, read: _Round) -> Judged:
+    def _conclude(self, read: _Round) -> Judged | None:
         terms, seating, last = read.terms, read.seating, read.frames[-1]
+        seating = replace(seating, doubts={**read.vetted.doubts, **seating.doubts})
         # A hand that may be someone else's is no throw, and makes nobody late.
         sure = self._traces(read) | dict.fromkeys(seating.doubts, Trace())
         verdict = judge(sure, terms, last.time)
@@ -256,7 +268,10 @@ class RoundReader:
         shown = min(read.frames, key=lambda frame: abs(frame.time - max(moments) - _AT_REST))
         hands = {player: track.at(shown.time) for player, track in read.whole.items()}
         self._landed |= {p: hand for p, hand in hands.items() if verdict.throws[p].figure}
-        return Judged(terms.beat, verdict, hands, shown, last.time, seating.doubts)
+        judged = Judged(terms.beat, verdict, hands, shown, last.time, seating.doubts)
+        # If the fist that vanished is found again as a fist, it may only have been carried there.
+        carried = read.vetted.by_absence and set(judged.throws.values()) == {Figure.ROCK}
+        return None if carried else judged
 
 
 def _is_plainly_open(track: Track) -> bool:

@@ -118,7 +118,7 @@ class PeopleSeats(Seats):
         """The names as they stand, with lost players found again. None if they must be drafted."""
         if not self.bound:
             return None
-        people, now = self.named(gathering.people), situation.now
+        people, now = self.named([*situation.people, *gathering.people]), situation.now
         people |= roster.by_their_names(self._asked, gathering.people, people)
         lost = self._lost(people, gathering, situation)
         named = {person.number for person in people.values()}

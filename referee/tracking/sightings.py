@@ -20,6 +20,7 @@ _CLOSE_UP = 5.0  # face widths across the crop in which one face is checked
 _KNOWN, _NEW, _ON_A_CHEST = 0.5, 0.65, 0.2
 _SAME_FACE = 0.6  # face widths
 _RESIZED = 1.5  # times: nobody comes so much nearer between two looks
+_STEP = 3.0  # face widths that a brisk walker covers between two looks
 _CHEST, _BODY = Box(-0.8, 1.1, 1.6, 1.6), Box(-1.3, 0.7, 2.6, 3.3)  # face widths from a face
 _STILL, _REFRESH = 8.0, 1.0  # grey levels by which a still face changes, and seconds it is trusted
 _THUMBNAIL = 48, 27
@@ -50,8 +51,8 @@ class PeopleDetector:
     def find(self, frame: Frame, known: Sequence[Person], afresh: bool) -> list[Sighting]:
         """Unless it is `afresh`, nobody is looked for while every known face keeps still."""
         grey, image = frame.small_grey(), frame.image
-        passing = any(p.has_face and p.hidden and frame.time - p.seen < _REFRESH for p in known)
-        if self._last and not (afresh or passing) and frame.time - self._last[0] < _REFRESH:
+        missed = any(p.has_face and p.hidden for p in known)
+        if self._last and not (afresh or missed) and frame.time - self._last[0] < _REFRESH:
             _, before, found = self._last
             heads = (each.head for each in found)
             if all(
@@ -59,7 +60,10 @@ class PeopleDetector:
             ):
                 return found
         faces = self._faces(image, [Face(p.place, p.size, 0.0) for p in known if p.has_face])
-        found = [Sighting(face.centre, face.width, self._clothes(image, face)) for face in faces]
+        found = [
+            Sighting(face.centre, face.width, self._clothes(image, face), _edge(face, image))
+            for face in faces
+        ]
         self._last = frame.time, grey, found
         return found
 
@@ -105,6 +109,11 @@ class PeopleDetector:
         # Shade changes a colour's level far more than its hue, so the hue counts double.
         channels = (blue + green + red) / 3, 2 * (red - green), 2 * (blue - green)
         return tuple(float(np.median(channel)) for channel in channels)
+
+
+def _edge(face: Face, image: Image) -> int:
+    left, right = face.centre[0], image.shape[1] - face.centre[0]
+    return (1 if right < left else -1) * (min(left, right) < _STEP * face.width)
 
 
 def _differ(before: Floats, after: Floats) -> bool:

@@ -71,6 +71,18 @@ def test_a_fist_that_passes_for_a_lizard_at_the_top_of_its_stroke_is_no_throw():
     assert (late.figure, late.fault) == ("paper", "late")
 
 
+@pytest.mark.parametrize(("first", "fault"), [([1.8, 1.3, 0.8, 0.8], None), ([0.8] * 4, "late")])
+def test_the_rebound_of_an_open_hand_is_no_landing_though_its_first_fit_was_poor(first, fault):
+    """A fist that moves so has made one more shallow stroke."""
+    motion = [(-0.07, 0.4), (0, 0.7), (0.07, 0.5), (0.2, 0), (0.27, 0.45), (0.33, 0.6), (0.4, 0)]
+    poor, clear = [0, 0, 0.6, 0, 0, 0.4], [0, 0, 1, 0, 0, 0]
+    readings = [Reading(0.13, poor, (0, 0), 100, first, motion)]
+    readings += [Reading(t, clear, (0, 0), 100, REACH["s"], motion) for t in (0.27, 0.4, 0.6, 0.8)]
+    traces = {"honest": trace("p" * 8), "other": Trace(readings)}
+    throw = judge(traces, Terms(0, FIVE, 0.3, 0.25), 0.8).throws["other"]
+    assert (throw.figure, throw.fault) == ("scissors", fault)
+
+
 def test_nobody_is_late_when_everybody_is():
     assert {throw.fault for throw in verdict("....pppp", "....ssss").throws.values()} == {None}
 

@@ -18,7 +18,8 @@ _numbers = itertools.count(1)
 
 
 def face(x, clothes=BLACK, size=FACE):
-    return Sighting((x, EYES), size, clothes)
+    edge = (x > PICTURE.width - 3 * size) - (x < 3 * size)
+    return Sighting((x, EYES), size, clothes, edge)
 
 
 def shown(x, figure, y=EYES + 150, **evidence):

@@ -17,9 +17,20 @@ from referee.views import Phase
 from tests.scenes import Game, faults, figures, scripted, watched
 
 
-@pytest.mark.parametrize("scene", rendered.SCENES)
+@pytest.mark.parametrize("scene", [s for s in rendered.SCENES if s != rendered.passer_in_the_count])
 def test_everyone_keeps_their_own_throw(scene):
     assert rendered.outcome(scene, seed=0) == "right"
+
+
+@pytest.mark.parametrize("counting", [True, False])
+def test_a_count_behind_a_passer_is_a_void_round_and_still_fists_are_none(reader, counting):
+    script = rendered.Script.begin(seed=0)
+    rendered.passer_in_the_count(script)
+    for actor in script.scene.actors:
+        actor.plans = actor.plans[: 1 + counting]
+    _, *later = watched(reader, script.frames(), 3)
+    assert [played.status for played in later] == ["void"] * counting
+    assert all("walked in front" in played.faults[0].advice for played in later)
 
 
 @pytest.mark.parametrize("seed", [2, 7])

@@ -144,6 +144,37 @@ def test_a_lost_player_gets_their_name_back_by_holding_a_hand_up(room):
     assert room.wait(back, [shown(200, "rock")], 2.1) == {"C": "rock"}
 
 
+@given(st.sampled_from([GREEN, None]), st.booleans(), st.floats(1.5, 9), st.integers(60, 220))
+def test_a_lookalike_who_walks_into_an_empty_place_takes_no_seat(top, walks_off, gap, step):
+    room, others = Room(), ROW[:2]
+    room.seat([*others, face(1950, top)], throws(600, 1000, 1950))
+    for x in range(1950, 2400, 130) if walks_off else ():
+        room.wait([*others, face(x, top)], [], 0.3)
+    room.wait(others, [], gap)
+    for x in range(2350, 1950, -step):
+        room.wait([*others, face(x, top)], [], 0.3)
+    for _ in range(2):
+        calls = room.seat([*others, face(1950, top)], throws(600, 1000, 1950))
+        assert (calls["A"], calls["B"]) == ("rock", "paper")
+        assert calls.get("C") in (None, "WHO", "WHOSE")
+
+
+@pytest.mark.parametrize("x", [1400, 2250])
+def test_a_player_who_only_turns_away_for_a_while_throws_on(x):
+    room, row = Room(), [*ROW[:2], face(x, GREEN)]
+    room.seat(row, throws(600, 1000, x))
+    room.wait(ROW[:2], [], 9)
+    assert room.seat([*ROW[:2], face(x + 60, GREEN)], throws(600, 1000, x)) == ALL
+
+
+def test_a_player_who_walks_out_and_back_in_holds_a_hand_up(room):
+    for x in (*range(1400, 2400, 150), *[None] * 9, *range(2350, 1400, -150)):
+        room.wait([*ROW[:2], face(x, GREEN)] if x else ROW[:2], [], 0.3)
+    hand = shown(1400, "rock")
+    assert room.wait(ROW, [hand], 0.9) == {}
+    assert room.wait(ROW, [hand], 1.2) == {"C": "rock"}
+
+
 def test_a_stranger_must_hold_a_hand_up_for_long_and_a_known_onlooker_never_can(room):
     onlooker = face(1800)
     room.look([*ROW, onlooker], 1)

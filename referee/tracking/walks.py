@@ -1,0 +1,65 @@
+"""Who has just walked, and whose hand they went by."""
+
+from collections import defaultdict, deque
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from referee.tracking.people import Person
+from referee.vision.hand import Hand
+
+_KEPT = 3.5  # seconds: a count, and the wait for it to be judged
+_FAR = 1.5  # face widths: more than leaning into a throw
+_AROUND = 1.2, 0.3  # seconds before and after a beat, in which a walk disturbs it
+_LEVEL = 0.8  # of a player's face: someone with a smaller one walks well behind them
+_BODY = 2.0  # face widths from a walker's face to the edge of their swinging arm
+
+
+@dataclass(frozen=True)
+class Walk:
+    """One person's. Their fists travel and stay, too."""
+
+    path: Sequence[Person]  # round the beat
+    whole: Sequence[Person]  # as far back as is known
+
+    @property
+    def face(self) -> float:
+        return max(step.size for step in self.path)
+
+    def passes(self, x: float) -> bool:
+        places = [step.place[0] for step in self.path]
+        return min(places) - self.face < x < max(places) + self.face
+
+    def hides(self, person: Person, hand: Hand) -> bool:
+        """Whether it went by this person's hand, near enough to hide it or be taken for it."""
+        return self.face > _LEVEL * person.size and self.passes(hand.centre[0])
+
+    def is_clear_of(self, hand: Hand, time: float) -> bool:
+        """Where the walker was not yet seen, or no longer, they are taken to have stood."""
+        times, places = zip(*((step.seen, step.place[0]) for step in self.whole), strict=True)
+        apart = abs(float(np.interp(time, times, places)) - hand.centre[0])
+        return apart > _BODY * self.face + hand.palm
+
+
+class Walks:
+    def __init__(self) -> None:
+        self._looks: deque[tuple[float, Sequence[Person]]] = deque()
+
+    def add(self, time: float, people: Sequence[Person]) -> None:
+        self._looks.append((time, [person for person in people if person.has_face]))
+        while self._looks[0][0] < time - _KEPT:
+            self._looks.popleft()
+
+    def round(self, beat: float) -> dict[int, Walk]:
+        """By the walkers' numbers."""
+        steps: defaultdict[int, list[tuple[float, Person]]] = defaultdict(list)
+        for time, people in self._looks:
+            for person in people:
+                steps[person.number].append((time, person))
+        walks = {}
+        for number, own in steps.items():
+            path = [step for time, step in own if -_AROUND[0] <= time - beat <= _AROUND[1]]
+            if any(abs(step.place[0] - path[-1].place[0]) > _FAR * step.size for step in path):
+                walks[number] = Walk(path, [step for _, step in own])
+        return walks
