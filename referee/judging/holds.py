@@ -182,10 +182,8 @@ def _hold(
     if before and last and away is None:
         formed = None if before.figure is figure else (last.time + first.time) / 2
         if first.palms_from(before.readings[0]) <= _IN_PLACE:
-            # A hand that was open here a moment ago has only rebounded since.
-            landed = max(last.openness) > FOLDED and first.time - last.time < _ROCK_STAYS
-            landing = None if landed else _landing(first, last.time - _A_READING)
-            landing = landing or before.landing
+            anew = None if _rebounded(last, run) else _landing(first, last.time - _A_READING)
+            landing = anew or before.landing
             return Hold(tuple(run), figure, landing, formed or before.formed, before.rose)
         landing = _landing(first, last.time - _A_READING) or first.time
         return Hold(
@@ -194,6 +192,12 @@ def _hold(
     landing = _landing(first, first.time - _LOOK_BACK if away is None else away)
     landing = first.time if before and landing is None else landing
     return Hold(tuple(run), figure, landing, None, first.from_below and landing is not None)
+
+
+def _rebounded(last: Reading, run: Sequence[Reading]) -> bool:
+    """Whether a hand that was here a moment ago has made no stroke: it was open, or it stayed."""
+    stayed = all(reading.palms_from(last) <= _DRIFT for reading in run)
+    return run[0].time - last.time < _ROCK_STAYS and (stayed or max(last.openness) > FOLDED)
 
 
 def _landing(first: Reading, since: float) -> float | None:

@@ -2,7 +2,7 @@
 
 import math
 import statistics
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 from referee.judging.arrivals import Arrivals
@@ -100,7 +100,8 @@ class BeatDetector:
         people: Mapping[str, Person],
     ) -> Vetted | None:
         """None unless enough hands themselves pumped and stayed: a sleeve or a wave can seem to."""
-        check, faces, walks = self._check, self._round_reader.heads, self._walks.round(beat)
+        check, walks = self._check, self._walks.round(beat)
+        heads = {p: person.head for p, person in people.items() if person.has_face}
         walking = {player for player, person in people.items() if person.number in walks}
         crossed = {
             player
@@ -109,14 +110,21 @@ class BeatDetector:
         }
         disturbed = walking | crossed
         needed = max(math.ceil(len({*in_play} - disturbed) * _PUMPERS), 1)
-        alone = needed == 1
+        alone, named = needed == 1, self._round_reader.heads  # players may cheer
         lanes = {p: self._lane(p, hands, _LANE) for p in hands if p not in disturbed}
         own = self._own_pumps(lanes, hands, beat, needed)
-        if not any(is_open(hands[player]) for player in own) and self._is_counting(own, lanes):
-            return None
+
+        def failed() -> Vetted | None:
+            hidden = crossed and self._was_hidden(beat, hands, heads, list(walks.values()))
+            doubts = dict.fromkeys(disturbed & {*in_play}, Doubt.HIDDEN)
+            return Vetted(doubts=doubts) if hidden else None
+
+        if self._is_counting(own, lanes, hands):
+            return failed()
         for player, pump in own.items():
             if needed and pump.stayed:
-                needed -= check.threw(hands[player], pump, lanes[player], player in faces, alone)
+                seat = hands[player], pump, lanes[player], heads.get(player)
+                needed -= check.threw(*seat, upright=player in named, alone=alone)
             elif needed:
                 needed -= check.opened(hands[player], pump)
         by_absence = needed > 0
@@ -129,11 +137,9 @@ class BeatDetector:
                 and not any(walk.passes(box.centre[0]) for walk in walks.values())
             ]
             needed -= check.vanished(landed, list(hands.values()))
-        if needed and self._was_hidden(beat, crossed, hands, list(walks.values())):
-            return Vetted(doubts=dict.fromkeys(disturbed & {*in_play}, Doubt.HIDDEN))
         if needed:
             self.unconfirmed += not hands
-            return None
+            return failed()
         pauses = {player: pump.landing for player, pump in own.items() if pump.stayed}
         pauses |= {
             player: beat + min(TO_THE_TOP * pump.period, _RESTS)
@@ -143,19 +149,17 @@ class BeatDetector:
         return Vetted(pauses, by_absence=by_absence)
 
     def _was_hidden(
-        self, beat: float, crossed: Collection[str], hands: Mapping[str, Hand], walks: list[Walk]
+        self, beat: float, hands: Mapping[str, Hand], heads: Mapping[str, Box], walks: list[Walk]
     ) -> bool:
-        """Whether a count ended on this beat, behind someone who walked by.
+        """Whether a count ended on this beat behind someone who walked by.
 
-        A walker alone gives a still hand a kind of pump, so it must have moved in plain view too.
+        A walker alone gives a still hand a kind of pump, so one must have moved in plain view too.
         """
-        spots = {player: self._lane(player, hands, _SPOT) for player in hands if crossed}
+        spots = {player: self._lane(player, hands, _SPOT) for player in hands}
         own = {p: pump for p, spot in spots.items() if (pump := self._pump_in(spot, beat))}
-        if not any(is_open(hands[player]) for player in own) and self._is_counting(own, spots):
+        if self._is_counting(own, spots, hands) or not any(pump.stayed for pump in own.values()):
             return False
-        return any(pump.stayed for pump in own.values()) and any(
-            self._check.swung(hands[player], beat, walks) for player in crossed
-        )
+        return any(self._check.swung(hands[p], heads[p], beat, walks) for p in hands if p in heads)
 
     def _own_pumps(
         self, lanes: Mapping[str, Box], hands: Mapping[str, Hand], beat: float, needed: int
@@ -174,8 +178,12 @@ class BeatDetector:
                 own[player] = pump
         return own
 
-    def _is_counting(self, own: Mapping[str, Pump], lanes: Mapping[str, Box]) -> bool:
+    def _is_counting(
+        self, own: Mapping[str, Pump], lanes: Mapping[str, Box], hands: Mapping[str, Hand]
+    ) -> bool:
         """Whether most have risen again. A rebound can look so, so half must also come down."""
+        if any(is_open(hands[player]) for player in own):
+            return False
         risen = {player: pump for player, pump in own.items() if pump.rose}
         stayed = sum(pump.stayed for pump in own.values())
         if len(risen) != stayed:

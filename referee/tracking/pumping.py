@@ -3,6 +3,8 @@
 import math
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
 from referee.judging.holds import FOLDED, STROKE_MOTION
 from referee.judging.naming import name
 from referee.judging.strokes import Pump
@@ -22,6 +24,7 @@ _LINGERS = 0.35  # seconds more that a fist must stay after an upward stroke, wh
 _LEAVING = 0.15  # seconds: the longest gap between frames
 _CARRIED = 2.5  # palms that a walker's fist can go in that time
 _COUNT = 1.7  # seconds before a beat that hold a stroke of even the slowest count
+_SQUARE = (0, 0), (1, 0), (1, 1), (0, 1)
 _PARTS_SEARCHED, _PALMS_FITTED = 2, 3
 
 
@@ -29,7 +32,9 @@ class Pumping:
     def __init__(self, reader: Reader, buffer: FrameBuffer) -> None:
         self._reader, self._buffer = reader, buffer
 
-    def threw(self, hand: Hand, pump: Pump, lane: Box, upright: bool, alone: bool) -> bool:
+    def threw(
+        self, hand: Hand, pump: Pump, lane: Box, head: Box | None, *, upright: bool, alone: bool
+    ) -> bool:
         """Whether this hand was a fist that travelled, and is still where it landed.
 
         Someone `upright` never ends a count of fists at the top of a stroke. A hand that bears
@@ -39,9 +44,12 @@ class Pumping:
         seen = [each for each in (top, before) if each]
         if not seen and alone and self._waved(hand, pump, lane):
             return False
-        if not _pumped(hand, top, seen) and (seen or not hand.is_clear):
-            # The fit may have clung to the palm that the fist lands on.
-            top = self._passing_fist(hand, pump, lane)
+        # A fist that was only out of sight behind someone has not travelled.
+        covered = head and not (top or is_open(hand)) and self._was_covered(head, pump)
+        if covered or (not _pumped(hand, top, seen) and (seen or not hand.is_clear)):
+            # The fit may also have clung to the palm that the fist lands on.
+            fists = self._passing_fists(hand, pump, lane, tops=1 if covered else 2)
+            top = next((f for f, time in fists if not (head and self._went_by(f, time))), None)
             if not top:
                 return False
         return (is_open(hand) and bool(top or seen)) or self._stays(hand, pump, top, upright)
@@ -67,14 +75,31 @@ class Pumping:
         (top,) = self._seen(hand, pump.top)
         if top:
             return _travel(top, hand) >= _WRIST_TRAVEL
-        return self._passing_fist(hand, pump, lane) is not None
+        return any(self._passing_fists(hand, pump, lane))
 
-    def swung(self, hand: Hand, beat: float, walks: Sequence[Walk]) -> bool:
-        """Whether it made a stroke before this beat, at a time when no walker was near it."""
-        frames, latest = self._buffer.between(beat - _COUNT, beat + _LEAVING), self._buffer.latest
-        clear = [f for f in frames if all(walk.is_clear_of(hand, f.time) for walk in walks)]
-        shares = motion.shares(clear, hand.points, hand.palm, latest.size[0]) if latest else []
-        return sum(share > STROKE_MOTION for _, share in shares) > 1
+    def swung(self, hand: Hand, head: Box, beat: float, walks: Sequence[Walk]) -> bool:
+        """Whether it made a stroke before this beat, while nothing passed before it or its head."""
+        frames = self._buffer.between(beat - _COUNT, beat + _LEAVING)
+        corners = np.array(_SQUARE) * head.width + (head.x, head.y)
+        at_hand = motion.shares(frames, hand.points, hand.palm, self._width)
+        at_head = motion.shares(frames, corners, 0, self._width)
+        strokes = [
+            time
+            for time, share in at_hand
+            if share > STROKE_MOTION
+            and all(walk.is_clear_of(hand, time) for walk in walks)
+            and all(other < share / 2 for t, other in at_head if abs(t - time) < _LEAVING)
+        ]
+        return len(strokes) > 1
+
+    def _was_covered(self, head: Box, pump: Pump) -> bool:
+        """Whether this face was gone at some time in the last stroke: someone may have passed."""
+        frames = self._buffer.between(pump.previous - _LEAVING, pump.due)
+        return bool(frames) and motion.has_changed([f.grey for f in frames], head, self._width)
+
+    @property
+    def _width(self) -> int:
+        return self._buffer.latest.size[0] if self._buffer.latest else 1
 
     def _waved(self, hand: Hand, pump: Pump, lane: Box) -> bool:
         """Whether the count shows open hands in the lane, and no fist."""
@@ -83,16 +108,17 @@ class Pumping:
         like = [each for each in found if 1 / RESIZED < each.palm / hand.palm < RESIZED]
         return bool(like) and all(map(is_open, like))
 
-    def _passing_fist(self, hand: Hand, pump: Pump, lane: Box) -> Hand | None:
-        """A fist that was elsewhere in the lane at one of the last two tops, and is not now."""
-        for time in (pump.top, pump.top - pump.period):
+    def _passing_fists(
+        self, hand: Hand, pump: Pump, lane: Box, tops: int = 2
+    ) -> Iterator[tuple[Hand, float]]:
+        """Those that were elsewhere in the lane at one of the last tops, and are not now."""
+        for time in (pump.top - n * pump.period for n in range(tops)):
             for fist in self._fists_in(lane, time):
                 like = 1 / RESIZED < fist.palm / hand.palm < RESIZED
                 if like and _travel(fist, hand) > _WRIST_TRAVEL:
                     (still,) = self._seen(fist, pump.landing + _LEAVING)
                     if not still or _travel(still, fist) > _WRIST_TRAVEL:
-                        return fist
-        return None
+                        yield fist, time
 
     def vanished(self, landed: Sequence[tuple[Box, Pump]], known: Sequence[Hand]) -> bool:
         """Whether a fist pumped in one of these parts, where no hand was found afterwards."""

@@ -71,13 +71,16 @@ def test_a_fist_that_passes_for_a_lizard_at_the_top_of_its_stroke_is_no_throw():
     assert (late.figure, late.fault) == ("paper", "late")
 
 
-@pytest.mark.parametrize(("first", "fault"), [([1.8, 1.3, 0.8, 0.8], None), ([0.8] * 4, "late")])
-def test_the_rebound_of_an_open_hand_is_no_landing_though_its_first_fit_was_poor(first, fault):
-    """A fist that moves so has made one more shallow stroke."""
+@pytest.mark.parametrize(
+    ("first", "rise", "fault"),
+    [([1.8, 1.3, 0.8, 0.8], 70, None), (REACH["r"], 30, None), (REACH["r"], 70, "late")],
+)
+def test_a_rebound_after_a_poor_first_fit_is_no_landing_but_a_fists_stroke_is(first, rise, fault):
     motion = [(-0.07, 0.4), (0, 0.7), (0.07, 0.5), (0.2, 0), (0.27, 0.45), (0.33, 0.6), (0.4, 0)]
     poor, clear = [0, 0, 0.6, 0, 0, 0.4], [0, 0, 1, 0, 0, 0]
     readings = [Reading(0.13, poor, (0, 0), 100, first, motion)]
-    readings += [Reading(t, clear, (0, 0), 100, REACH["s"], motion) for t in (0.27, 0.4, 0.6, 0.8)]
+    for time, y in ((0.27, -rise), (0.4, 0), (0.6, 0), (0.8, 0)):
+        readings.append(Reading(time, clear, (0, y), 100, REACH["s"], motion))
     traces = {"honest": trace("p" * 8), "other": Trace(readings)}
     throw = judge(traces, Terms(0, FIVE, 0.3, 0.25), 0.8).throws["other"]
     assert (throw.figure, throw.fault) == ("scissors", fault)
