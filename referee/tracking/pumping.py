@@ -22,7 +22,7 @@ _WRIST_TRAVEL = 0.3  # palms: a shallow pump moves the wrist by 0.5, and a nod l
 _STAYS = 1.1  # palms: a landed hand rebounds up to 0.7
 _LINGERS = 0.35  # seconds more that a fist must stay after an upward stroke, which may be its top
 _LEAVING = 0.15  # seconds: the longest gap between frames
-_CARRIED = 2.5  # palms that a walker's fist can go in that time
+_JUST, _CARRIED = (0.1, 0.2), 2.5  # seconds, and palms that a walker's fist can go in them
 _COUNT = 1.7  # seconds before a beat that hold a stroke of even the slowest count
 _SQUARE = (0, 0), (1, 0), (1, 1), (0, 1)
 _PARTS_SEARCHED, _PALMS_FITTED = 2, 3
@@ -137,12 +137,16 @@ class Pumping:
     def _went_by(self, fist: Hand, time: float) -> bool:
         """Whether it was carried through this place, at which a pumping fist would turn back."""
         near, (x, y) = fist.box.grown(_CARRIED * fist.palm), fist.centre
-        sides = []
-        for moment in (time - _LEAVING, time + _LEAVING):
-            others = (other.centre for other in self._fists_in(near, moment))
-            least = _WRIST_TRAVEL * fist.palm
-            sides.append({a > x for a, b in others if abs(a - x) > max(abs(b - y), least)})
-        return any(came != went for came in sides[0] for went in sides[1])
+        least = _WRIST_TRAVEL * fist.palm
+
+        def sides(sign: int) -> set[bool]:
+            """Whether it was to the right or to the left, just before or just after."""
+            moments = (time + sign * seconds for seconds in _JUST)
+            others = (other.centre for moment in moments for other in self._fists_in(near, moment))
+            return {a > x for a, b in others if abs(a - x) > max(abs(b - y), least)}
+
+        came = sides(-1)
+        return bool(came) and any({not went} & came for went in sides(1))
 
     def _fists_in(self, box: Box, time: float) -> Iterator[Hand]:
         return (hand for hand in self._hands_in(box, time) if not is_open(hand))
