@@ -13,7 +13,7 @@ from referee.tracking.ownership import Doubt
 from referee.tracking.people import Person
 from referee.tracking.pumping import Pumping, is_open
 from referee.tracking.rounds import RoundReader, Vetted
-from referee.tracking.walks import Walk, Walks
+from referee.tracking.walks import Walk, Walks, swung
 from referee.video.frames import Frame
 from referee.video.geometry import Box
 from referee.video.swings import Swing, Swings
@@ -58,7 +58,8 @@ class BeatDetector:
         self._parts = self._pumps_in(self._swings.liveliest(_PARTS, _LIVELY, width), frame.time)
         if faces and len(self._parts) < _PARTS / 2:  # other motion may have drowned the count
             close = self._swings.steadiest(_PARTS // 2, _LIVELY, width, statistics.median(faces))
-            new = [(box, swing) for box, swing in close if box not in dict(self._parts)]
+            pumped = dict(self._parts)
+            new = [(box, swing) for box, swing in close if box not in pumped]
             self._parts += self._pumps_in(new, frame.time)
         beat = group_beat([pump for _, pump in self._parts], frame.time)
         self.pumping = len(self._parts) > 1
@@ -100,7 +101,7 @@ class BeatDetector:
         people: Mapping[str, Person],
     ) -> Vetted | None:
         """None unless enough hands themselves pumped and stayed: a sleeve or a wave can seem to."""
-        check, walks = self._check, self._walks.round(beat)
+        check, walks = self._check, self._walks.around(beat)
         heads = {p: person.head for p, person in people.items() if person.has_face}
         walking = {player for player, person in people.items() if person.number in walks}
         crossed = {
@@ -110,7 +111,7 @@ class BeatDetector:
         }
         disturbed = walking | crossed
         needed = max(math.ceil(len({*in_play} - disturbed) * _PUMPERS), 1)
-        alone, named = needed == 1, self._round_reader.heads  # players may cheer
+        alone, named = needed == 1, self._round_reader.heads
         lanes = {p: self._lane(p, hands, _LANE) for p in hands if p not in disturbed}
         own = self._own_pumps(lanes, hands, beat, needed)
 
@@ -159,7 +160,8 @@ class BeatDetector:
         own = {p: pump for p, spot in spots.items() if (pump := self._pump_in(spot, beat))}
         if self._is_counting(own, spots, hands) or not any(pump.stayed for pump in own.values()):
             return False
-        return any(self._check.swung(hands[p], heads[p], beat, walks) for p in hands if p in heads)
+        buffer = self._round_reader.buffer
+        return any(swung(buffer, hands[p], heads[p], beat, walks) for p in hands if p in heads)
 
     def _own_pumps(
         self, lanes: Mapping[str, Box], hands: Mapping[str, Hand], beat: float, needed: int

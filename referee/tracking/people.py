@@ -278,6 +278,7 @@ def _moved(person: Person, sighting: Sighting, now: float, nearest: float) -> Pe
     if old and new:
         weight = (odd >= _CHANGED if odd else _FADE) * (nearest > _IN_THE_WAY)
         new = tuple(a + weight * (b - a) for a, b in zip(old, new, strict=True))
-    moved = replace(person, place=sighting.place, size=sighting.size, speed=speed, seen=now)
-    moved = replace(moved, edge=sighting.edge)
-    return replace(moved, has_face=True, hidden=False, clothes=new or old, odd_looks=odd)
+    moved = replace(person, place=sighting.place, size=sighting.size, edge=sighting.edge, seen=now)
+    return replace(
+        moved, speed=speed, has_face=True, hidden=False, clothes=new or old, odd_looks=odd
+    )

@@ -3,15 +3,12 @@
 import math
 from collections.abc import Iterator, Sequence
 
-import numpy as np
-
-from referee.judging.holds import FOLDED, STROKE_MOTION
+from referee.judging.holds import FOLDED
 from referee.judging.naming import name
 from referee.judging.strokes import Pump
 from referee.rules.figures import FIVE, Figure
 from referee.tracking.hands import RESIZED
-from referee.tracking.walks import Walk
-from referee.video import motion
+from referee.tracking.walks import was_covered
 from referee.video.buffer import FrameBuffer
 from referee.video.frames import Frame
 from referee.video.geometry import Box
@@ -23,8 +20,6 @@ _STAYS = 1.1  # palms: a landed hand rebounds up to 0.7
 _LINGERS = 0.35  # seconds more that a fist must stay after an upward stroke, which may be its top
 _LEAVING = 0.15  # seconds: the longest gap between frames
 _JUST, _CARRIED = (0.1, 0.2), 2.5  # seconds, and palms that a walker's fist can go in them
-_COUNT = 1.7  # seconds before a beat that hold a stroke of even the slowest count
-_SQUARE = (0, 0), (1, 0), (1, 1), (0, 1)
 _PARTS_SEARCHED, _PALMS_FITTED = 2, 3
 
 
@@ -45,7 +40,7 @@ class Pumping:
         if not seen and alone and self._waved(hand, pump, lane):
             return False
         # A fist that was only out of sight behind someone has not travelled.
-        covered = head and not (top or is_open(hand)) and self._was_covered(head, pump)
+        covered = head and not (top or is_open(hand)) and was_covered(self._buffer, head, pump)
         if covered or (not _pumped(hand, top, seen) and (seen or not hand.is_clear)):
             # The fit may also have clung to the palm that the fist lands on.
             fists = self._passing_fists(hand, pump, lane, tops=1 if covered else 2)
@@ -76,30 +71,6 @@ class Pumping:
         if top:
             return _travel(top, hand) >= _WRIST_TRAVEL
         return any(self._passing_fists(hand, pump, lane))
-
-    def swung(self, hand: Hand, head: Box, beat: float, walks: Sequence[Walk]) -> bool:
-        """Whether it made a stroke before this beat, while nothing passed before it or its head."""
-        frames = self._buffer.between(beat - _COUNT, beat + _LEAVING)
-        corners = np.array(_SQUARE) * head.width + (head.x, head.y)
-        at_hand = motion.shares(frames, hand.points, hand.palm, self._width)
-        at_head = motion.shares(frames, corners, 0, self._width)
-        strokes = [
-            time
-            for time, share in at_hand
-            if share > STROKE_MOTION
-            and all(walk.is_clear_of(hand, time) for walk in walks)
-            and all(other < share / 2 for t, other in at_head if abs(t - time) < _LEAVING)
-        ]
-        return len(strokes) > 1
-
-    def _was_covered(self, head: Box, pump: Pump) -> bool:
-        """Whether this face was gone at some time in the last stroke: someone may have passed."""
-        frames = self._buffer.between(pump.previous - _LEAVING, pump.due)
-        return bool(frames) and motion.has_changed([f.grey for f in frames], head, self._width)
-
-    @property
-    def _width(self) -> int:
-        return self._buffer.latest.size[0] if self._buffer.latest else 1
 
     def _waved(self, hand: Hand, pump: Pump, lane: Box) -> bool:
         """Whether the count shows open hands in the lane, and no fist."""

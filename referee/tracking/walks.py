@@ -1,4 +1,4 @@
-"""Who has just walked, and whose hand they went by."""
+"""Who has just walked, and what they may have hidden."""
 
 from collections import defaultdict, deque
 from collections.abc import Sequence
@@ -6,7 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from referee.judging.holds import STROKE_MOTION
+from referee.judging.strokes import Pump
 from referee.tracking.people import Person
+from referee.video import motion
+from referee.video.buffer import FrameBuffer
+from referee.video.geometry import Box
 from referee.vision.hand import Hand
 
 _KEPT = 3.5  # seconds: a count, and the wait for it to be judged
@@ -14,6 +19,9 @@ _FAR = 1.5  # face widths: more than leaning into a throw
 _AROUND = 1.2, 0.3  # seconds before and after a beat, in which a walk disturbs it
 _LEVEL = 0.8  # of a player's face: someone with a smaller one walks well behind them
 _BODY = 2.0  # face widths from a walker's face to the edge of their swinging arm
+_COUNT = 1.7  # seconds before a beat that hold a stroke of even the slowest count
+_MOMENT = 0.15  # seconds: the longest gap between frames
+_SQUARE = (0, 0), (1, 0), (1, 1), (0, 1)
 
 
 @dataclass(frozen=True)
@@ -51,7 +59,7 @@ class Walks:
         while self._looks[0][0] < time - _KEPT:
             self._looks.popleft()
 
-    def round(self, beat: float) -> dict[int, Walk]:
+    def around(self, beat: float) -> dict[int, Walk]:
         """By the walkers' numbers."""
         steps: defaultdict[int, list[tuple[float, Person]]] = defaultdict(list)
         for time, people in self._looks:
@@ -63,3 +71,25 @@ class Walks:
             if any(abs(step.place[0] - path[-1].place[0]) > _FAR * step.size for step in path):
                 walks[number] = Walk(path, [step for _, step in own])
         return walks
+
+
+def was_covered(buffer: FrameBuffer, head: Box, pump: Pump) -> bool:
+    """Whether this face was gone at some time in the last stroke, as behind a faceless passer."""
+    greys = [frame.grey for frame in buffer.between(pump.previous - _MOMENT, pump.due)]
+    return bool(greys and buffer.latest and motion.has_changed(greys, head, buffer.latest.size[0]))
+
+
+def swung(buffer: FrameBuffer, hand: Hand, head: Box, beat: float, walks: Sequence[Walk]) -> bool:
+    """Whether a hand made a stroke before this beat, while nothing passed before it or the head."""
+    if buffer.latest is None:
+        return False
+    frames, width = buffer.between(beat - _COUNT, beat + _MOMENT), buffer.latest.size[0]
+    at_head = motion.shares(frames, np.array(_SQUARE) * head.width + (head.x, head.y), 0, width)
+    strokes = [
+        time
+        for time, share in motion.shares(frames, hand.points, hand.palm, width)
+        if share > STROKE_MOTION
+        and all(walk.is_clear_of(hand, time) for walk in walks)
+        and all(other < share / 2 for t, other in at_head if abs(t - time) < _MOMENT)
+    ]
+    return len(strokes) > 1

@@ -22,10 +22,12 @@ def test_everyone_keeps_their_own_throw(scene):
     assert rendered.outcome(scene, seed=0) == "right"
 
 
-@pytest.mark.parametrize("counting", [True, False])
-def test_a_count_behind_a_passer_is_a_void_round_and_still_fists_are_none(reader, counting):
+@pytest.mark.parametrize(("counting", "masked"), [(True, False), (False, False), (False, True)])
+def test_a_count_behind_a_passer_is_a_void_round_and_still_fists_are_none(reader, counting, masked):
     script = rendered.Script.begin(seed=0)
     rendered.passer_in_the_count(script)
+    passer = script.scene.actors[-1]
+    passer.masked, passer.showing = masked, Figure.ROCK if masked else None
     for actor in script.scene.actors:
         actor.plans = actor.plans[: 1 + counting]
     _, *later = watched(reader, script.frames(), 3)
