@@ -1,6 +1,6 @@
 """A round's verdict with the evidence for it, and advice for each fault."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
 from referee.judging.verdict import Verdict
@@ -25,6 +25,7 @@ class Judged:
     frame: Frame  # the picture of the throw
     time: float  # of the last frame read
     doubts: Mapping[str, Doubt] = field(default_factory=dict)
+    lost: Collection[str] = ()  # whose faces have gone from view
 
     @property
     def throws(self) -> dict[str, Figure | None]:
@@ -46,6 +47,8 @@ class Judged:
     def _advice(self, player: str, kind: FaultKind) -> str:
         if player in self.doubts:
             return self.doubts[player].value
+        if kind is FaultKind.MISSING and player in self.lost:
+            return advice(None, self.frame.image) or N_("hold a hand up to get your name back")
         hand = None if kind is FaultKind.MISSING else self.hands.get(player)
         return "" if kind.is_foul else advice(hand, self.frame.image)
 

@@ -268,7 +268,8 @@ class RoundReader:
         shown = min(read.frames, key=lambda frame: abs(frame.time - max(moments) - _AT_REST))
         hands = {player: track.at(shown.time) for player, track in read.whole.items()}
         self._landed |= {p: hand for p, hand in hands.items() if verdict.throws[p].figure}
-        judged = Judged(terms.beat, verdict, hands, shown, last.time, seating.doubts)
+        lost = [p for p, person in seating.people.items() if person.has_face and person.hidden]
+        judged = Judged(terms.beat, verdict, hands, shown, last.time, seating.doubts, lost)
         # If the fist that vanished is found again as a fist, it may only have been carried there.
         carried = read.vetted.by_absence and set(judged.throws.values()) == {Figure.ROCK}
         return None if carried else judged

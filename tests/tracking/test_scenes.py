@@ -35,6 +35,13 @@ def test_a_count_behind_a_passer_is_a_void_round_and_still_fists_are_none(reader
     assert all("walked in front" in played.faults[0].advice for played in later)
 
 
+def test_a_player_who_has_left_the_picture_is_told_how_to_come_back(reader):
+    script = rendered.Script.begin(seed=1)
+    rendered.lookalike_steps_in(script)
+    (fault,) = watched(reader, script.frames(), 3)[1].faults
+    assert fault.words == "Player 3: hold a hand up to get your name back"
+
+
 @pytest.mark.parametrize("seed", [2, 7])
 def test_two_who_swap_across_a_third_do_not_make_that_still_fist_a_throw(seed):
     assert rendered.outcome(rendered.swap, seed) == "right"
