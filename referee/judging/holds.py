@@ -182,7 +182,7 @@ def _hold(
     if before and last and away is None:
         formed = None if before.figure is figure else (last.time + first.time) / 2
         if first.palms_from(before.readings[0]) <= _IN_PLACE:
-            anew = None if _rebounded(last, run) else _landing(first, last.time - _A_READING)
+            anew = None if _rebounded(before, run) else _landing(first, last.time - _A_READING)
             landing = anew or before.landing
             return Hold(tuple(run), figure, landing, formed or before.formed, before.rose)
         landing = _landing(first, last.time - _A_READING) or first.time
@@ -194,8 +194,14 @@ def _hold(
     return Hold(tuple(run), figure, landing, None, first.from_below and landing is not None)
 
 
-def _rebounded(last: Reading, run: Sequence[Reading]) -> bool:
-    """Whether a hand that was here a moment ago has made no stroke: it was open, or it stayed."""
+def _rebounded(before: Hold, run: Sequence[Reading]) -> bool:
+    """Whether a hand that was here a moment ago has made no stroke: it was open, or it stayed.
+
+    If it gave up a shape that it had held, the motion is its fingers', and dates the new figure.
+    """
+    last = before.readings[-1]
+    if len(before.readings) > 1 and run[0].reshaped_from(last):
+        return False
     stayed = all(reading.palms_from(last) <= _DRIFT for reading in run)
     return run[0].time - last.time < _ROCK_STAYS and (stayed or max(last.openness) > FOLDED)
 

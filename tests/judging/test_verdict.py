@@ -86,6 +86,15 @@ def test_a_rebound_after_a_poor_first_fit_is_no_landing_but_a_fists_stroke_is(fi
     assert (throw.figure, throw.fault) == ("scissors", fault)
 
 
+@pytest.mark.parametrize("letters", ["rrpppppp", "ppssssss"])
+def test_fingers_that_are_still_moving_at_the_deadline_are_no_rebound(letters):
+    motion = [(0, 0.7), (0.07, 0.2), (0.2, 0), (0.3, 0.5), (0.37, 0.6), (0.43, 0.1)]
+    readings = [replace(reading, motion=motion) for reading in trace(letters).readings]
+    traces = {"honest": trace("v" * 8), "other": Trace(readings)}
+    throw = judge(traces, Terms(0, FIVE, 0.3, 0.25), 0.8).throws["other"]
+    assert throw.fault in ("late", "changed")
+
+
 def test_nobody_is_late_when_everybody_is():
     assert {throw.fault for throw in verdict("....pppp", "....ssss").throws.values()} == {None}
 
