@@ -14,6 +14,7 @@ from referee.tracking.seats import GridSeats, Seating, Seats, Situation, throws_
 from referee.video.geometry import Box
 
 _SHOULDERS = 3.0  # face widths
+_GLANCE = 0.4  # seconds of a hold that one look bears out; nobody looks while players pump
 
 
 def seats_for(layout: Layout, players: Sequence[str]) -> Seats:
@@ -30,7 +31,8 @@ class PeopleSeats(Seats):
         super().__init__(layout, players)
         self.sees_faces = layout.kind != "circle"
         self._people, self.bound = dict(known or {}), bool(known)
-        self._up_since: dict[int, float] = {}
+        self._held: dict[int, float] = {}  # seconds for which each person's hand was seen up
+        self._settled = 0.0  # when that was last added to
         self._proven = set(self._people)  # who has been seen to play
         self._out_may_stay = True  # whether someone idle may be a player who is out
         # After "who is who?": each of those names as it was shown, until the next round.
@@ -74,9 +76,10 @@ class PeopleSeats(Seats):
 
     def settle(self, seating: Seating, situation: Situation) -> None:
         self._people = {} if Doubt.CROWDED in seating.doubts.values() else dict(seating.people)
-        self._up_since = {n: self._up_since.get(n, situation.now) for n in seating.raised}
+        self._held = {n: self._held_up(n, situation) for n in seating.raised}
+        self._settled = situation.now
         if situation.throwing:
-            self._up_since = {}  # throwing along is no claim to a seat
+            self._held = {}  # throwing along is no claim to a seat
             unproven = set(situation.in_play) - {*self._proven, *seating.hands}
             self._proven |= set(seating.hands)
             # Someone who has sat out both of the first two rounds was only standing there.
@@ -94,7 +97,7 @@ class PeopleSeats(Seats):
 
     def forget(self) -> None:
         super().forget()
-        self._people, self.bound, self._up_since = {}, False, {}
+        self._people, self.bound, self._held = {}, False, {}
         self._proven, self._out_may_stay, self._asked = set(), True, {}
 
     def named(self, people: Sequence[Person]) -> dict[str, Person]:
@@ -108,9 +111,15 @@ class PeopleSeats(Seats):
             boxes[name] = Box(person.place[0] - width / 2, 0, width, picture.height)
         return boxes
 
+    def _held_up(self, number: int, situation: Situation) -> float:
+        """For how long this person has been seen to hold a hand up. A throw adds nothing."""
+        if situation.throwing or number not in self._held:
+            return self._held.get(number, 0.0)
+        return self._held[number] + min(situation.now - self._settled, _GLANCE)
+
     def _counts_heads(self, gathering: Gathering, situation: Situation) -> bool:
         """Whether players who are out get names. Not once just enough hands have long been up."""
-        waited = [situation.now - since for since in self._up_since.values()]
+        waited = [self._held_up(number, situation) for number in self._held]
         insist = len(waited) == len(situation.in_play) and min(waited) >= roster.DELIBERATE
         return len(gathering.worths) == len(self.players) or (self._out_may_stay and not insist)
 
@@ -123,7 +132,7 @@ class PeopleSeats(Seats):
         lost = self._lost(people, gathering, situation)
         named = {person.number for person in people.values()}
         held_up = {
-            person: now - self._up_since.get(person.number, now)
+            person: self._held_up(person.number, situation)
             for person in gathering.people
             if person.number not in named and gathering.worths.get(person.number, 0) >= RAISED
         }

@@ -175,6 +175,28 @@ def test_a_player_who_walks_out_and_back_in_holds_a_hand_up(room):
     assert room.wait(ROW, [hand], 1.2) == {"C": "rock"}
 
 
+@pytest.mark.parametrize("pause", [False, True])
+@pytest.mark.parametrize("count", [0.9, 1.8, 3.6, 6])
+def test_a_count_in_which_no_hand_is_looked_at_is_no_hold(room, count, pause):
+    for x in (*range(1400, 2400, 150), *[None] * 9, *range(2350, 1400, -150)):
+        room.wait([*ROW[:2], face(x, GREEN)] if x else ROW[:2], [], 0.3)
+    fist = shown(1400, "rock")
+    room.wait(ROW, [fist], 0.9)
+    room.look(ROW, count)
+    if pause:
+        assert room.wait(ROW, [fist], 0.3) == {}
+    assert room.seat(ROW, throws(600, 1000, 1400)) == without("C")
+
+
+def test_a_hold_is_finished_on_a_machine_that_looks_only_once_a_second(room):
+    room.wait(ROW[:2], [], 4)
+    back, hand = [*ROW[:2], face(200, GREEN)], shown(200, "rock")
+    for _ in range(6):
+        room.look(back, 0.6)
+        calls = room.wait(back, [hand], 0.3)
+    assert calls == {"C": "rock"}
+
+
 def test_a_stranger_must_hold_a_hand_up_for_long_and_a_known_onlooker_never_can(room):
     onlooker = face(1800)
     room.look([*ROW, onlooker], 1)
