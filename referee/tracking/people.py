@@ -79,7 +79,10 @@ class Person:
     @property
     def leaving(self) -> bool:
         """Whether they were last seen on their way out of the picture."""
-        return self.walks and self.edge * self.speed > 0
+        return self.heads_for(self.edge)
+
+    def heads_for(self, edge: int) -> bool:
+        return self.walks and edge * self.speed > 0
 
     def apart(self, place: Point) -> float:
         """In face widths."""
@@ -256,7 +259,8 @@ def _gain(person: Person, sighting: Sighting, now: float, borrowed: bool) -> flo
 def _may_be_anyone(person: Person, sighting: Sighting, gone: bool) -> bool:
     """Whether this face has walked in, for all that is known of someone who is out of sight."""
     apart = person.apart(sighting.place) * bool(sighting.edge)
-    return (person.leaving or apart > _STOPPED) if gone else (not person.walks and apart > _STRIDE)
+    left = person.leaving or person.heads_for(sighting.edge)  # they may go between two looks
+    return (left or apart > _STOPPED) if gone else (not person.walks and apart > _STRIDE)
 
 
 def _expected(person: Person, now: float) -> Point:

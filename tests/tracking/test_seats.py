@@ -159,6 +159,20 @@ def test_a_lookalike_who_walks_into_an_empty_place_takes_no_seat(top, walks_off,
         assert calls.get("C") in (None, "WHO", "WHOSE")
 
 
+@pytest.mark.parametrize("side", [-1, 1])
+@pytest.mark.parametrize("steps", [[980, 740, 600], [980, 860, 740, 620]])
+def test_a_player_who_leaves_between_two_looks_is_not_the_next_face_at_that_edge(side, steps):
+    def row(*places):
+        return [face(1200, BLUE), *(face(1200 + side * x, GREEN) for x in places)]
+
+    room, stays = Room("AB"), "AB"[side < 0]
+    hands = [thrown(1200, "rock"), thrown(1200 + side * 600, "paper")]
+    room.seat(row(600), hands)
+    for places in ([700], [880], *[[]] * 7, *([x] for x in steps)):
+        room.wait(row(*places), [], 0.3)
+    assert room.seat(row(600), hands) == {stays: "rock"}
+
+
 @pytest.mark.parametrize("x", [1400, 2250])
 def test_a_player_who_only_turns_away_for_a_while_throws_on(x):
     room, row = Room(), [*ROW[:2], face(x, GREEN)]
