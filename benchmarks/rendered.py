@@ -1,20 +1,35 @@
 """Whose throw is scored, in rendered scenes of people who move. No evidence about real hands.
 
-python -m benchmarks.rendered [SEEDS]
+python -m benchmarks.rendered [SEEDS] [--live]
 """
 
+import argparse
 import math
 import random
-import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 
 import referee
 from benchmarks.report import OUTCOMES, second_round, table
+from referee.channel import Closed, ViewChannel
 from referee.rules.figures import FIVE, Figure
+from referee.session.clock import FrameClock
+from referee.session.log import MatchLog
+from referee.session.policy import Policy
+from referee.session.reading import CameraRounds
+from referee.session.sessions import Sessions
 from referee.synthetic.scene import Actor, Plan, Scene
+from referee.tracking.layouts import Layout
+from referee.tracking.rounds import RoundReader
+from referee.tracking.row import seats_for
+from referee.tracking.tracker import Tracker
+from referee.video.buffer import FrameBuffer, LiveBuffer
+from referee.video.files import paced
 from referee.video.frames import Frame
+from referee.vision.reader import Reader
 
 BEATS = (2.5, 8.5)
 _OUTCOMES = (*OUTCOMES, "unseen")
@@ -166,21 +181,43 @@ SCENES: tuple[Callable[[Script], None], ...] = (
 )
 
 
-def outcome(scene: Callable[[Script], None], seed: int) -> str:
+def _watch(frames: Iterator[Frame], match: referee.Match) -> None:
+    list(referee.watch(((frame.time, frame.image) for frame in frames), match))
+
+
+def play(frames: Iterator[Frame], match: referee.Match, real_time: bool = False) -> None:
+    """As `play --lead players` does, which unlike `watch` looks at hands between the rounds."""
+    buffer = LiveBuffer(paced(list(frames))) if real_time else FrameBuffer(frames)
+    policy = Policy(players_lead=True, watched=True)
+    with Reader() as reader, suppress(Closed):
+        round_reader = RoundReader(Tracker(reader, buffer), seats_for(Layout(), match.players))
+        sessions = Sessions(FrameClock(buffer), ViewChannel(), policy)
+        sessions.run(MatchLog(match), CameraRounds(round_reader), policy)
+
+
+def outcome(
+    scene: Callable[[Script], None],
+    seed: int,
+    run: Callable[[Iterator[Frame], referee.Match], None] = _watch,
+) -> str:
     """On their own beat."""
     script, match = Script.begin(seed), referee.Match("ahyoheek", _PLAYERS, target=99)
     scene(script)
-    list(referee.watch(((frame.time, frame.image) for frame in script.frames()), match))
+    run(script.frames(), match)
     result = second_round(match, BEATS, [truth[:_PLAYERS] for truth in script.truth])
     called = any(played.time > BEATS[1] - 1.5 for played in match.rounds)
     return result if called or result == "miscalled" else "unseen"
 
 
 def main() -> None:
-    seeds = range(int(sys.argv[1]) if sys.argv[1:] else 10)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("seeds", type=int, nargs="?", default=10)
+    parser.add_argument("--live", action="store_true", help="play them at a camera's pace")
+    args = parser.parse_args()
+    run = partial(play, real_time=True) if args.live else _watch
 
     def row(scene: Callable[[Script], None]) -> tuple[object, ...]:
-        counts = Counter(outcome(scene, seed) for seed in seeds)
+        counts = Counter(outcome(scene, seed, run) for seed in range(args.seeds))
         return scene.__name__.replace("_", " "), *(counts[each] for each in _OUTCOMES)
 
     table(("scene", *_OUTCOMES), map(row, SCENES))

@@ -42,6 +42,10 @@ def test_a_player_who_has_left_the_picture_is_told_how_to_come_back(reader):
     assert fault.words == "Player 3: hold a hand up to get your name back"
 
 
+def test_live_a_lookalike_who_only_throws_along_does_not_get_a_lost_name():
+    assert rendered.outcome(rendered.lookalike_steps_in, 0, rendered.play) == "right"
+
+
 @pytest.mark.parametrize("seed", [2, 7])
 def test_two_who_swap_across_a_third_do_not_make_that_still_fist_a_throw(seed):
     assert rendered.outcome(rendered.swap, seed) == "right"
