@@ -125,10 +125,15 @@ def lookalike_steps_in(script: Script) -> None:
     onlooker.shirt = player.shirt
 
 
-def onlooker_behind(script: Script) -> None:
-    number = script.rng.randrange(2)
-    script.onlooker(script.scene.actors[number].x + _GAP / 2, 0.65)
-    if script.rng.random() < 0.5:
+def onlooker_behind(script: Script, idle: float = 0.5) -> None:
+    """Over either shoulder of a player, from just behind them to well back.
+
+    `idle` is the chance that this player throws nothing.
+    """
+    number, side = script.rng.randrange(_PLAYERS), script.rng.choice((-1, 1))
+    x = script.scene.actors[number].x + side * script.rng.uniform(90, 140)
+    script.onlooker(x, script.rng.uniform(0.6, 0.85))
+    if script.rng.random() < idle:
         script.idles(number)
 
 

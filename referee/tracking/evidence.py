@@ -124,6 +124,16 @@ def _looks_over(person: Person, other: Person) -> bool:
     return in_front and person.has_face and abs(across) < _SHOULDER[0] and down < _SHOULDER[1]
 
 
+def is_half_hidden(person: Person, people: Sequence[Person]) -> bool:
+    """Whether another face is so near to theirs that the two bodies overlap."""
+    others = (p for p in people if p is not person and p.has_face and not p.hidden)
+    return any(abs(person.place[0] - p.place[0]) < _SHOULDER[0] * p.size for p in others)
+
+
+def is_elsewhere(hand: Candidate, usual: Point) -> bool:
+    return math.dist(usual, hand.centre) > _FROM_USUAL[0] * hand.palm
+
+
 def reach_from_face(person: Person, hand: Candidate) -> float:
     """By the geometry alone.
 

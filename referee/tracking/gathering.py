@@ -21,6 +21,7 @@ _DISPLACED = 1.0  # face widths: someone unseen is no longer where another face 
 _BEYOND_FACE, _BEYOND_ARM, _BESIDE_ARM = 5.0, 3.5, 1.2
 _BEHIND = 2.0  # reach: before names are given, a hand is more likely the front row's
 _CONTESTED = 2.0  # reach by which the nearest must lead for the pose network not to be asked
+_BORROWED = 1.5  # log odds by which a throw in a new place must suit a player more than an onlooker
 _WITHIN_REACH = 11.0  # reach: nearly five face widths
 _ROUND_A_FACE = Box(-3.2, -2.1, 6.4, 6.4)  # face widths
 _ROUND_AN_ARM, _BAND = 5.5, 3.8  # palms each way
@@ -109,6 +110,29 @@ class Gathering:
             questions += [(person, hand) for person in near if matters]
         return questions
 
+    def borrowed(
+        self, ownership: Ownership, players: Collection[int], usual: Mapping[int, Point]
+    ) -> set[int]:
+        """The players whose throw may as well be that of an onlooker behind them.
+
+        Where bodies overlap, the pose network lends the arm of the one behind to the one in front.
+        So its word is not enough for a throw that lands away from the player's last.
+        """
+        throws = {p: ownership.throw(n) for n, p in enumerate(self.people) if p.has_face}
+        onlookers = [
+            person
+            for person, (_, worth) in throws.items()
+            if person.number not in players
+            and worth < RAISED
+            and evidence.is_half_hidden(person, self.people)
+        ]
+        return {
+            player.number
+            for player, (hand, _) in throws.items()
+            if hand and player.number in usual and evidence.is_elsewhere(hand, usual[player.number])
+            if any(_suits(player, hand) - _suits(other, hand) < _BORROWED for other in onlookers)
+        }
+
     def _unexplained(self, too_few: bool) -> Person | None:
         pairs, numbers = self.ownership.pairs, {person.number for person in self.people}
         free = [h for n, h in enumerate(self.hands) if n not in pairs.values()]
@@ -123,6 +147,11 @@ class Gathering:
             if worths[hand] >= RAISED and all(beyond):
                 return _arm(hand, self._situation.now, -hand.number)
         return None
+
+
+def _suits(person: Person, hand: Candidate) -> float:
+    """As their throw, by the geometry alone."""
+    return evidence.worth(hand, person) - evidence.reach_from_face(person, hand)
 
 
 def _is_beyond(person: Person, own: Candidate | None, hand: Candidate, beside: float) -> bool:

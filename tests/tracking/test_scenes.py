@@ -46,6 +46,14 @@ def test_live_a_lookalike_who_only_throws_along_does_not_get_a_lost_name():
     assert rendered.outcome(rendered.lookalike_steps_in, 0, rendered.play) == "right"
 
 
+@pytest.mark.parametrize("seed", [203, 216])
+def test_an_idle_player_does_not_borrow_the_throw_of_an_onlooker_just_behind(seed):
+    def scene(script):
+        rendered.onlooker_behind(script, idle=1)
+
+    assert rendered.outcome(scene, seed, rendered.play) == "right"
+
+
 @pytest.mark.parametrize("seed", [2, 7])
 def test_two_who_swap_across_a_third_do_not_make_that_still_fist_a_throw(seed):
     assert rendered.outcome(rendered.swap, seed) == "right"

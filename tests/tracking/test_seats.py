@@ -74,6 +74,17 @@ def test_a_players_pose_alone_does_not_take_the_hand_of_an_onlooker_behind_them(
     assert room.seat(crowd, [*throws(None, 1000, 1400), hand]).get("A") != "spock"
 
 
+@pytest.mark.parametrize(("last", "called"), [(700, "spock"), (560, "WHOSE")])
+def test_in_front_of_an_onlooker_poses_vouch_only_for_a_throw_in_its_usual_place(last, called):
+    room = Room()
+    room.seat(ROW, throws(last, 1000, 1400))
+    crowd = [*ROW, face(740, size=80)]
+    room.look(crowd)
+    numbers = {person.place[0]: frozenset([person.number]) for person in room.people.people}
+    hand = thrown(700, "spock", owners=numbers[600], strangers=numbers[740])
+    assert room.seat(crowd, [*throws(None, 1000, 1400), hand])["A"] == called
+
+
 def test_a_player_who_is_out_keeps_their_hand(room):
     room.in_play = ["A", "C"]
     assert room.seat(ROW, throws(600, 1000, None)) == {"A": "rock"}
