@@ -130,8 +130,11 @@ def is_half_hidden(person: Person, people: Sequence[Person]) -> bool:
     return any(abs(person.place[0] - p.place[0]) < _SHOULDER[0] * p.size for p in others)
 
 
-def is_elsewhere(hand: Candidate, usual: Point) -> bool:
-    return math.dist(usual, hand.centre) > _FROM_USUAL[0] * hand.palm
+def is_vouched_for(hand: Candidate, person: Person, usual: Point | None) -> bool:
+    """By lying where their last throw did, or before they have one, by their pose."""
+    if usual is None:
+        return person.number in hand.owners
+    return math.dist(usual, hand.centre) <= _FROM_USUAL[0] * hand.palm
 
 
 def reach_from_face(person: Person, hand: Candidate) -> float:

@@ -3,6 +3,7 @@
 import math
 import statistics
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from referee.tracking import evidence
@@ -21,7 +22,7 @@ _DISPLACED = 1.0  # face widths: someone unseen is no longer where another face 
 _BEYOND_FACE, _BEYOND_ARM, _BESIDE_ARM = 5.0, 3.5, 1.2
 _BEHIND = 2.0  # reach: before names are given, a hand is more likely the front row's
 _CONTESTED = 2.0  # reach by which the nearest must lead for the pose network not to be asked
-_BORROWED = 1.5  # log odds by which a throw in a new place must suit a player more than an onlooker
+_OVERLAPPED = 1.5  # log odds by which geometry alone must settle a throw between two who overlap
 _WITHIN_REACH = 11.0  # reach: nearly five face widths
 _ROUND_A_FACE = Box(-3.2, -2.1, 6.4, 6.4)  # face widths
 _ROUND_AN_ARM, _BAND = 5.5, 3.8  # palms each way
@@ -53,6 +54,9 @@ class Gathering:
         """`players` are the numbers of those who are expected to throw; by default, all."""
         claimants = []
         row = statistics.median_high([p.size for p in self.people if p.has_face] or [1.0])
+        faces = [person for person in self.people if person.has_face and players is None]
+        behind = {person.number: evidence.behind(person, row, self.people) for person in faces}
+        hands = [_without_poses_from(behind, hand) for hand in self.hands]
         for person in self.people:
             others = (math.dist(person.place, p.place) for p in self.people if p is not person)
             spacing, last = min(others, default=math.inf), (usual or {}).get(person.number)
@@ -60,9 +64,8 @@ class Gathering:
             handicap = _OUT_OF_SIGHT * (person.hidden and person.has_face)
             onlooker = players is not None and person.number not in players
             handicap += NOT_IN_PLAY * onlooker
-            drafting = players is None and person.has_face
-            back = _BEHIND * evidence.behind(person, row, self.people) if drafting else 0.0
-            reaches = [evidence.reach(person, h, spacing, onlooker) + back for h in self.hands]
+            back = _BEHIND * behind.get(person.number, 0.0)
+            reaches = [evidence.reach(person, hand, spacing, onlooker) + back for hand in hands]
             worths = [evidence.worth(hand, body, last) for hand in self.hands]
             claimants.append(Claimant(reaches, worths, handicap, onlooker and not person.has_face))
         return Ownership(claimants, self.hands)
@@ -110,28 +113,28 @@ class Gathering:
             questions += [(person, hand) for person in near if matters]
         return questions
 
-    def borrowed(
+    def overlapped(
         self, ownership: Ownership, players: Collection[int], usual: Mapping[int, Point]
     ) -> set[int]:
-        """The players whose throw may as well be that of an onlooker behind them.
+        """The players of whom it is unclear whether they threw, or a half-hidden onlooker did.
 
-        Where bodies overlap, the pose network lends the arm of the one behind to the one in front.
-        So its word is not enough for a throw that lands away from the player's last.
+        Where bodies overlap, the pose network lends the arm of either to the other.
         """
-        throws = {p: ownership.throw(n) for n, p in enumerate(self.people) if p.has_face}
-        onlookers = [
-            person
-            for person, (_, worth) in throws.items()
-            if person.number not in players
-            and worth < RAISED
-            and evidence.is_half_hidden(person, self.people)
-        ]
-        return {
-            player.number
-            for player, (hand, _) in throws.items()
-            if hand and player.number in usual and evidence.is_elsewhere(hand, usual[player.number])
-            if any(_suits(player, hand) - _suits(other, hand) < _BORROWED for other in onlookers)
-        }
+        faces = [(n, p) for n, p in enumerate(self.people) if p.has_face and not p.hidden]
+        throws = {person: ownership.throw(n) for n, person in faces}
+
+        def disputed(player: Person, onlooker: Person) -> bool:
+            own, (other, worth) = throws[player][0], throws[onlooker]
+            if other and worth >= RAISED:
+                return own is None and _suits(onlooker, other) - _suits(player, other) < _OVERLAPPED
+            if own is None or evidence.is_vouched_for(own, player, usual.get(player.number)):
+                return False
+            return _suits(player, own) - _suits(onlooker, own) < _OVERLAPPED
+
+        onlookers = [p for p in throws if p.number not in players]
+        behind = [p for p in onlookers if evidence.is_half_hidden(p, self.people)]
+        playing = (p for p in throws if p.number in players)
+        return {p.number for p in playing if any(disputed(p, other) for other in behind)}
 
     def _unexplained(self, too_few: bool) -> Person | None:
         pairs, numbers = self.ownership.pairs, {person.number for person in self.people}
@@ -147,6 +150,13 @@ class Gathering:
             if worths[hand] >= RAISED and all(beyond):
                 return _arm(hand, self._situation.now, -hand.number)
         return None
+
+
+def _without_poses_from(behind: Mapping[int, float], hand: Candidate) -> Candidate:
+    """The pose of someone behind the row can borrow a player's arm, so it wins them no name."""
+    if hand.owners and all(behind.get(owner) for owner in hand.owners):
+        return replace(hand, owners=frozenset(), strangers=frozenset())
+    return hand
 
 
 def _suits(person: Person, hand: Candidate) -> float:

@@ -59,9 +59,8 @@ class PeopleSeats(Seats):
         if draft.crowded:
             doubts = dict.fromkeys(rows.values(), Doubt.CROWDED)
         elif self.bound and situation.throwing:
-            doubts |= {
-                playing[n]: Doubt.WHOSE for n in gathering.borrowed(ownership, playing, usual)
-            }
+            overlapped = gathering.overlapped(ownership, playing, usual)
+            doubts |= {playing[number]: Doubt.WHOSE for number in overlapped}
             mixed = (n for n in rows.values() if draft.people[n].doubles & gathering.worths.keys())
             doubts |= {name: Doubt.WHO for name in mixed if name not in self._asked}
         regions += self._regions_beyond(gathering, draft, hands, situation)

@@ -74,15 +74,33 @@ def test_a_players_pose_alone_does_not_take_the_hand_of_an_onlooker_behind_them(
     assert room.seat(crowd, [*throws(None, 1000, 1400), hand]).get("A") != "spock"
 
 
+def posed(room, crowd, hand, owner, stranger):
+    """With the pose network's word on the people at these two places."""
+    room.look(crowd)
+    numbers = {person.place[0]: frozenset([person.number]) for person in room.people.people}
+    return replace(hand, owners=numbers[owner], strangers=numbers[stranger])
+
+
 @pytest.mark.parametrize(("last", "called"), [(700, "spock"), (560, "WHOSE")])
 def test_in_front_of_an_onlooker_poses_vouch_only_for_a_throw_in_its_usual_place(last, called):
     room = Room()
     room.seat(ROW, throws(last, 1000, 1400))
     crowd = [*ROW, face(740, size=80)]
-    room.look(crowd)
-    numbers = {person.place[0]: frozenset([person.number]) for person in room.people.people}
-    hand = thrown(700, "spock", owners=numbers[600], strangers=numbers[740])
+    hand = posed(room, crowd, thrown(700, "spock"), owner=600, stranger=740)
     assert room.seat(crowd, [*throws(None, 1000, 1400), hand])["A"] == called
+
+
+def test_a_player_whose_arm_is_lent_to_an_onlooker_is_not_told_that_no_hand_was_seen(room):
+    crowd = [*ROW, face(740, size=80)]
+    hand = posed(room, crowd, thrown(700, "spock"), owner=740, stranger=600)
+    assert room.seat(crowd, [*throws(None, 1000, 1400), hand]) == ALL | {"A": "WHOSE"}
+
+
+def test_an_onlooker_who_is_lent_a_players_arm_does_not_get_their_name():
+    room, crowd = Room(), [*ROW, face(740, size=80)]
+    hand = posed(room, crowd, thrown(700, "spock"), owner=740, stranger=600)
+    room.seat(crowd, [*throws(None, 1000, 1400), hand])
+    assert room.seating.people["A"].place[0] == 600
 
 
 def test_a_player_who_is_out_keeps_their_hand(room):
