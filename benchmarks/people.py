@@ -70,6 +70,18 @@ def onlooker_behind(rng: random.Random) -> Script:
     return Script(count, faces, [[*row, replace(extra, style="idles")], [*second, extra]])
 
 
+def onlooker_at_a_shoulder(rng: random.Random) -> Script:
+    """In the second round only one of the two throws, or both do."""
+    count = rng.randint(2, 4)
+    row, n = _row(count, 125), rng.randrange(count)
+    extra = Part(row[n].x + rng.choice((-1, 1)) * rng.uniform(140, 200), y=300)
+    second = [*row, extra]
+    if (idle := rng.choice((n, count, None))) is not None:
+        second[idle] = replace(second[idle], style="idles")
+    faces = [*[115] * count, 115 * rng.uniform(0.65, 0.85)]
+    return Script(count, faces, [[*row, replace(extra, style="idles")], second])
+
+
 def swap(rng: random.Random) -> Script:
     count = rng.randint(2, 4)
     row, n = _row(count, 105), rng.randrange(count - 1)
@@ -79,7 +91,14 @@ def swap(rng: random.Random) -> Script:
 
 SCENES: dict[str, Callable[[random.Random], Script]] = {
     make.__name__.replace("_", "-"): make
-    for make in (line_up, empty_seat, onlooker_at_the_end, onlooker_behind, swap)
+    for make in (
+        line_up,
+        empty_seat,
+        onlooker_at_the_end,
+        onlooker_behind,
+        onlooker_at_a_shoulder,
+        swap,
+    )
 }
 
 
