@@ -62,6 +62,7 @@ class Person:
     clothes: Clothes | None = None
     odd_looks: int = 0  # in a row, that showed plainly other clothes
     speed: float = 0.0  # pixels a second, to the right
+    heading: int = 0  # -1 or 1, if they may have been walking left or right when last seen
     entered: bool = False  # whether they were first seen at the picture's edge
     edge: int = 0  # as at their last sighting
     missed: float = -math.inf  # when a look last missed them
@@ -82,7 +83,7 @@ class Person:
         return self.heads_for(self.edge)
 
     def heads_for(self, edge: int) -> bool:
-        return self.walks and edge * self.speed > 0
+        return edge * self.heading > 0
 
     def apart(self, place: Point) -> float:
         """In face widths."""
@@ -273,16 +274,17 @@ def _moved(person: Person, sighting: Sighting, now: float, nearest: float) -> Pe
     """`nearest` is the face widths to anyone else. While two cross, little can be learned."""
     away, old, new = now - person.seen, person.clothes, sighting.clothes
     speed = 0.0
-    if person.has_face and 0 < away <= _UNWATCHED:
-        speed = (sighting.place[0] - person.place[0]) / away
+    if person.has_face and away > 0:
+        seconds = min(away, _UNWATCHED)  # after a longer gap, they may only just have set off
+        speed = (sighting.place[0] - person.place[0]) / seconds
         # The face may be the other's, which bears out any speed near the one that it gives.
-        slack = _CROSSING * person.size / away * (nearest <= _CROSSING)
+        slack = _CROSSING * person.size / seconds * (nearest <= _CROSSING)
         speed = min(max(person.speed, speed - slack), speed + slack)
+    heading = (speed > _SWAY * sighting.size) - (speed < -_SWAY * sighting.size)
     odd = (person.odd_looks + 1) * (unlikeness(old, new) == 1)
     if old and new:
         weight = (odd >= _CHANGED if odd else _FADE) * (nearest > _IN_THE_WAY)
         new = tuple(a + weight * (b - a) for a, b in zip(old, new, strict=True))
     moved = replace(person, place=sighting.place, size=sighting.size, edge=sighting.edge, seen=now)
-    return replace(
-        moved, speed=speed, has_face=True, hidden=False, clothes=new or old, odd_looks=odd
-    )
+    moved = replace(moved, speed=speed * (away <= _UNWATCHED), heading=heading)
+    return replace(moved, has_face=True, hidden=False, clothes=new or old, odd_looks=odd)

@@ -22,6 +22,7 @@ from referee.vision.reader import Reader
 
 _STALE = 0.8  # seconds: live, faces this fresh will do for a round, whose verdict must not wait
 _LOOKS_APART = 0.3  # seconds between looks for faces: a walker moves about two face widths
+_CATCHING_UP = 0.4  # the same, in frames that have gone by
 _GLANCE_BUDGET = 3  # crops of the sweeps in one glance
 _STICKY = 0.3  # of a throw's hold on its seat, that a waiting hand has
 _POOLED = 3  # sightings whose odds name a hand for the seats
@@ -60,11 +61,13 @@ class Tracker:
         """Follow everyone to this frame, unless that has only just been done."""
         if seats.layout.kind == "grid" or frame.time < self._looked + _LOOKS_APART:
             return
-        self._looked = frame.time
-        self._detector.watch_scene(frame)
-        if seats.sees_faces:
-            found = self._detector.find(frame, self.people.people, afresh)
-            self.people.see_faces(found, frame.time)
+        # A slow machine skips frames while it reads a round, just as people start to move.
+        if self.buffer.live and _STALE < frame.time - self._looked < math.inf:
+            for skipped in self.buffer.between(self._looked, frame.time - _LOOKS_APART):
+                due = skipped.time >= self._looked + _CATCHING_UP
+                if due and skipped.frame and not skipped.frame.trouble:
+                    self._look(skipped.frame, seats, afresh=False)
+        self._look(frame, seats, afresh)
 
     def begin_round(self, frame: Frame, seats: Seats) -> None:
         self.fit(frame, seats)
@@ -143,6 +146,13 @@ class Tracker:
         return {
             p: track.hand for p, track in self.tracks(seating).items() if track.seen == frame.time
         }
+
+    def _look(self, frame: Frame, seats: Seats, afresh: bool) -> None:
+        self._looked = frame.time
+        self._detector.watch_scene(frame)
+        if seats.sees_faces:
+            found = self._detector.find(frame, self.people.people, afresh)
+            self.people.see_faces(found, frame.time)
 
     def _forget(self, seats: Seats) -> None:
         seats.forget()

@@ -11,6 +11,9 @@ from referee import Figure, Match
 from referee.rules.figures import POINT
 from referee.synthetic.scene import Scene
 from referee.tracking.hands import HandTracker
+from referee.tracking.layouts import Layout
+from referee.tracking.row import seats_for
+from referee.tracking.tracker import Tracker
 from referee.video.buffer import FrameBuffer
 from referee.video.frames import Frame
 from referee.views import Phase
@@ -44,6 +47,25 @@ def test_a_player_who_has_left_the_picture_is_told_how_to_come_back(reader):
 
 def test_live_a_lookalike_who_only_throws_along_does_not_get_a_lost_name():
     assert rendered.outcome(rendered.lookalike_steps_in, 0, rendered.play) == "right"
+
+
+@pytest.mark.parametrize("live", [True, False])
+def test_live_people_are_followed_through_the_frames_that_a_slow_reading_skipped(reader, live):
+    script = rendered.Script.begin(seed=0)
+    one, other, _ = script.scene.actors
+    other.shirt, start = one.shirt, one.x
+    script.walk(one, other.x)
+    script.walk(other, one.x)
+    script.walking = 0.9, 2.9
+    buffer, seats = FrameBuffer(script.frames(fps=10)), seats_for(Layout(), "ABC")
+    buffer.live = live
+    tracker = Tracker(reader, buffer)
+    for time in (0, 0.4, 0.8, 2.7, 3.1, 3.5):
+        tracker.see_people(buffer.at(time), seats)
+        if not time:
+            first = min(tracker.people.people, key=lambda person: person.place[0]).number
+    (person,) = (person for person in tracker.people.people if person.number == first)
+    assert person.place[0] == pytest.approx(one.x if live else start, abs=30)
 
 
 @pytest.mark.parametrize("seed", [203, 216])

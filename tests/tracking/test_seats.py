@@ -202,6 +202,22 @@ def test_a_player_who_leaves_between_two_looks_is_not_the_next_face_at_that_edge
     assert room.seat(row(600), hands) == {stays: "rock"}
 
 
+@given(st.floats(0, 4), st.integers(1750, 2350), st.integers(2150, 2350), st.sampled_from([-1, 1]))
+def test_a_player_who_sets_off_while_nobody_looks_has_left_too(unwatched, last, entry, side):
+    def row(*places):
+        return [face(1200, BLUE), *(face(1200 + side * (x - 1200), GREEN) for x in places)]
+
+    room, stays = Room("AB"), "AB"[side < 0]
+    hands = [thrown(1200, "rock"), thrown(1200 + side * 400, "paper")]
+    room.seat(row(1600), hands)
+    room.now += unwatched
+    for places in ([last], *[[]] * 7, *([x] for x in range(entry, 1600, -150))):
+        room.wait(row(*places), [], 0.3)
+    calls = room.seat(row(1600), hands)
+    assert calls.pop(stays) == "rock"
+    assert set(calls.values()) <= {"WHOSE"}
+
+
 @pytest.mark.parametrize("x", [1400, 2250])
 def test_a_player_who_only_turns_away_for_a_while_throws_on(x):
     room, row = Room(), [*ROW[:2], face(x, GREEN)]
