@@ -89,7 +89,7 @@ def hand_view(hand: Hand, figures: Sequence[Figure] = FIVE) -> HandView:
 
 
 def faces_of(tracker: Tracker) -> tuple[Box, ...]:
-    return tuple(p.head for p in tracker.people.people if p.has_face and not p.hidden)
+    return tuple(p.head for p in tracker.people.people if p.shows_face)
 
 
 class CameraRounds:

@@ -119,15 +119,17 @@ def behind(person: Person, row: float, people: Sequence[Person]) -> float:
 
 def _looks_over(person: Person, other: Person) -> bool:
     """Whether their face is over the other's shoulder: too near for a neighbour, and no child's."""
-    across, down = ((a - b) / other.size for a, b in zip(person.place, other.place, strict=True))
-    in_front = other.has_face and not other.hidden and other.size > person.size
-    return in_front and person.has_face and abs(across) < _SHOULDER[0] and down < _SHOULDER[1]
+    high = person.place[1] - other.place[1] < _SHOULDER[1] * other.size
+    return person.has_face and _overlaps(person, other) and other.size > person.size and high
 
 
 def is_half_hidden(person: Person, people: Sequence[Person]) -> bool:
-    """Whether another face is so near to theirs that the two bodies overlap."""
-    others = (p for p in people if p is not person and p.has_face and not p.hidden)
-    return any(abs(person.place[0] - p.place[0]) < _SHOULDER[0] * p.size for p in others)
+    return any(_overlaps(person, other) for other in people if other is not person)
+
+
+def _overlaps(person: Person, other: Person) -> bool:
+    """Whether the other's face is so near to theirs that the two bodies overlap."""
+    return other.shows_face and abs(person.place[0] - other.place[0]) < _SHOULDER[0] * other.size
 
 
 def is_vouched_for(hand: Candidate, person: Person, usual: Point | None) -> bool:

@@ -33,7 +33,7 @@ class OpenFloor(Seats):
         ownership, hands = gathering.ownership, {}
         regions = [everywhere(situation.picture, 2, sweep=True)]
         arms: list[Candidate] = []
-        faces = [person for person in gathering.people if person.has_face and not person.hidden]
+        faces = [person for person in gathering.people if person.shows_face]
         known = {person.number for person in self.joined.values()}
         seniority = [(p.number not in known, p.since, n) for n, p in enumerate(gathering.people)]
         for new, _, n in sorted(seniority):
@@ -43,7 +43,7 @@ class OpenFloor(Seats):
                 if person.has_face or not (new and second):
                     hands[str(person.number)] = hand
                     arms += [hand] * (not person.has_face)
-            elif person.has_face and not person.hidden:
+            elif person.shows_face:
                 regions.append(region_of(person))
         people = {str(person.number): person for person in gathering.people}
         questions = gathering.questions(ownership, [p.number for p in gathering.people], True)

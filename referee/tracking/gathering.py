@@ -35,7 +35,7 @@ class Gathering:
         """While fewer than `least` have a hand, two thrown hands side by side are two people."""
         self._situation, self.hands = situation, situation.hands
         self._upright = None if from_above else situation.picture
-        faces = [person for person in situation.people if person.has_face and not person.hidden]
+        faces = [person for person in situation.people if person.shows_face]
         self.people = [
             person
             for person in situation.people
@@ -53,9 +53,7 @@ class Gathering:
     ) -> Ownership:
         """`players` are the numbers of those who are expected to throw; by default, all."""
         claimants = []
-        row = statistics.median_high([p.size for p in self.people if p.has_face] or [1.0])
-        faces = [person for person in self.people if person.has_face and players is None]
-        behind = {person.number: evidence.behind(person, row, self.people) for person in faces}
+        behind = self._behind() if players is None else {}  # a name counts for more than a size
         hands = [_without_poses_from(behind, hand) for hand in self.hands]
         for person in self.people:
             others = (math.dist(person.place, p.place) for p in self.people if p is not person)
@@ -93,7 +91,7 @@ class Gathering:
         While they are `short` of a hand, it may be any that is within reach.
         """
         holders = {hand: self.people[n] for n, hand in ownership.pairs.items()}
-        faces, questions = [p for p in self.people if p.has_face and not p.hidden], []
+        faces, questions = [p for p in self.people if p.shows_face], []
         for n, hand in enumerate(self.hands):
             if hand.lost or evidence.worth(hand, self._upright) < RAISED:
                 continue
@@ -120,8 +118,7 @@ class Gathering:
 
         Where bodies overlap, the pose network lends the arm of either to the other.
         """
-        faces = [(n, p) for n, p in enumerate(self.people) if p.has_face and not p.hidden]
-        throws = {person: ownership.throw(n) for n, person in faces}
+        throws = {p: ownership.throw(n) for n, p in enumerate(self.people) if p.shows_face}
 
         def disputed(player: Person, onlooker: Person) -> bool:
             own, (other, worth) = throws[player][0], throws[onlooker]
@@ -135,6 +132,12 @@ class Gathering:
         behind = [p for p in onlookers if evidence.is_half_hidden(p, self.people)]
         playing = (p for p in throws if p.number in players)
         return {p.number for p in playing if any(disputed(p, other) for other in behind)}
+
+    def _behind(self) -> dict[int, float]:
+        """How surely each person with a face stands behind the row, by their number."""
+        faces = [person for person in self.people if person.has_face]
+        row = statistics.median_high([person.size for person in faces] or [1.0])
+        return {person.number: evidence.behind(person, row, self.people) for person in faces}
 
     def _unexplained(self, too_few: bool) -> Person | None:
         pairs, numbers = self.ownership.pairs, {person.number for person in self.people}

@@ -74,6 +74,10 @@ class Person:
         return Box(*self.place, 0, 0).grown(self.size / 2)
 
     @property
+    def shows_face(self) -> bool:
+        return self.has_face and not self.hidden
+
+    @property
     def walks(self) -> bool:
         return abs(self.speed) > _SWAY * self.size
 
@@ -151,7 +155,7 @@ class PeopleTracker:
                 )
                 distinct.setdefault(key, each)
         self._hypotheses = list(distinct.values())[:_HYPOTHESES]
-        visible = [person for person in before.values() if person.has_face and not person.hidden]
+        visible = [person for person in before.values() if person.shows_face]
         clothes, after = {s.place: s.clothes for s in sightings}, ranked[0].people
         found = (after[p.number] for p in visible if p.number in after)
         same = sum(

@@ -59,7 +59,7 @@ class Poses:
         ]
 
     def _faces(self) -> list[Person]:
-        return [person for person in self._tracker.people if person.has_face and not person.hidden]
+        return [person for person in self._tracker.people if person.shows_face]
 
     def _hands(
         self, frame: Frame, people: Sequence[Person], again: bool

@@ -39,7 +39,7 @@ def draft(
 
     `worths` are of the hands of those who have one. `names` are everyone's, and those in play.
     """
-    people = [p for p in people if p.number in worths or (p.has_face and not p.hidden)]
+    people = [p for p in people if p.number in worths or (p.shows_face)]
     everyone, in_play = names
     # Whoever is out may be standing there still, or may have gone.
     seated = everyone if len(everyone) in (len(people), len(worths)) else in_play

@@ -109,9 +109,7 @@ class RoundReader:
     def heads(self) -> dict[str, Box]:
         """Of the players whose faces are in view."""
         people = self.seats.named(self.tracker.people.people).items()
-        return {
-            name: person.head for name, person in people if person.has_face and not person.hidden
-        }
+        return {name: person.head for name, person in people if person.shows_face}
 
     def glance(
         self, frame: Frame, in_play: Sequence[str], search: bool = True

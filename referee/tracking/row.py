@@ -169,7 +169,7 @@ class PeopleSeats(Seats):
         idle = [
             person
             for person in gathering.people
-            if person.has_face and not person.hidden and person.number not in gathering.worths
+            if person.shows_face and person.number not in gathering.worths
         ]
         if self.bound:
             new = [p for p in idle if any(p.since > player.seen for player in lost.values())]

@@ -93,7 +93,7 @@ class Joining:
 
     def _wait_for(self, people: Mapping[str, Person]) -> float:
         others = (person for key, person in people.items() if key not in self._joined)
-        if not self._joined or any(person.has_face and not person.hidden for person in others):
+        if not self._joined or any(person.shows_face for person in others):
             return _LAST_CALL
         if self._last == set(self.people):
             return _ALL_BACK

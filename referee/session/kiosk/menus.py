@@ -87,9 +87,7 @@ class Menus:
         """With everyone's place. `people` are the guests, before they have been seated."""
         named = self._seats.named(self.people) if people is None else people
         colours = view.colours or self.colours
-        heads = {
-            n: p.head for n, p in named.items() if n in colours and p.has_face and not p.hidden
-        }
+        heads = {n: p.head for n, p in named.items() if n in colours and p.shows_face}
         places = Places({}, heads, faces=faces_of(self._tracker))
         self._channel.view = replace(view, places=places, colours=colours)
 
