@@ -1,6 +1,6 @@
 """Real clips tiled into tables and refereed by `referee watch`: throws, own beats, lateness.
 
-python -m benchmarks.tables UNSEEN/clips CLIPS.json [throws] [beats] [lateness]
+python -m benchmarks.tables UNSEEN/clips CLIPS.json [throws] [beats] [quiet] [lateness]
 """
 
 import argparse
@@ -57,7 +57,7 @@ def marks(dealt: Rounds, rounds: Sequence[dict]) -> Counter[str]:
     return counts
 
 
-def tiled(clips: Sequence[Clip], others: Sequence[Clip], jobs: Sequence[str], work: Path) -> None:
+def tiled(clips: Sequence[Clip], jobs: Sequence[str], work: Path) -> None:
     rows = []
     for (label, size), players in ((size, players) for size in SIZES.items() for players in GRIDS):
         dealt = deal(clips, players, 7, seed=players)
@@ -73,15 +73,17 @@ def tiled(clips: Sequence[Clip], others: Sequence[Clip], jobs: Sequence[str], wo
     table(
         ["size", "players", *header, *["rounds right without", "wrong"] * ("beats" in jobs)], rows
     )
-    if "beats" in jobs:
-        rows = []
-        for clip in others:
-            twice = table_frames([[Tile(clip), Tile(clip, True)]] * 2, SIZES["720p"])
-            alone = list(referee.watch(clip.path, referee.Match()))[-1].data["record"]["rounds"]
-            rows.append(
-                (clip.path.name, len(alone), len(watch(write(twice, work / "no.mp4"), 2, None)))
-            )
-        table(("clip with no throw", "rounds alone", "rounds tiled"), rows)
+
+
+def quiet(clips: Sequence[Clip], work: Path) -> None:
+    rows = []
+    for clip in clips:
+        twice = table_frames([[Tile(clip), Tile(clip, True)]] * 2, SIZES["720p"])
+        alone = list(referee.watch(clip.path, referee.Match()))[-1].data["record"]["rounds"]
+        rounds = [*alone, *watch(write(twice, work / "no.mp4"), 2, None)]
+        void = sum(entry["status"] == "void" for entry in rounds)
+        rows.append((clip.path.name, len(rounds) - void, void))
+    table(("clip with no throw, alone and tiled", "rounds scored", "void"), rows)
 
 
 def _fouls(dealt: Rounds, fps: int) -> list[set[str]]:
@@ -107,12 +109,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("clips", type=Path)
     parser.add_argument("truth", type=Path)
-    parser.add_argument("jobs", nargs="*", default=["throws", "beats", "lateness"])
+    parser.add_argument("jobs", nargs="*", default=["throws", "beats", "quiet", "lateness"])
     args = parser.parse_args()
     clips = load_clips(args.clips, args.truth)
-    if {"throws", "beats"} & set(args.jobs):
-        with tempfile.TemporaryDirectory() as work:
-            tiled(clips, load_clips(args.clips, args.truth, "neg"), args.jobs, Path(work))
+    with tempfile.TemporaryDirectory() as work:
+        if {"throws", "beats"} & set(args.jobs):
+            tiled(clips, args.jobs, Path(work))
+        if "quiet" in args.jobs:
+            quiet(load_clips(args.clips, args.truth, "neg"), Path(work))
     if "lateness" in args.jobs:
         lateness(clips)
 
