@@ -1,4 +1,7 @@
-"""What release 1.0.0 (commit 3e8725d) stored opens whole. The files in v1/ never change."""
+"""What a release stored opens whole. The stored files never change.
+
+v1/ is from 1.0.0 (commit 3e8725d). v2/ is from 1.1.0, which raised only the history's version.
+"""
 
 import csv
 import io
@@ -15,7 +18,7 @@ from referee.store.profiles import load_profile
 from referee.store.settings import load_settings
 from tests.scenes import save, scripted
 
-V1 = Path(__file__).parent / "v1"
+V1, V2 = (Path(__file__).parent / name for name in ("v1", "v2"))
 
 
 def stored(name):
@@ -100,3 +103,11 @@ def test_the_history_is_only_migrated_by_a_write_and_is_whole_after_it(cli, old_
     after = cli("history", "--json").json
     assert (after["matches"], after["championships"]) == (before["matches"], [record])
     assert record["withdrawn"] == [last]
+
+
+def test_a_history_of_version_2_is_whole_and_its_championship_goes_on(cli, folder):
+    shutil.copytree(V2 / "data", folder)
+    old = json.loads((V2 / "history.json").read_text("utf-8"))
+    assert holds(cli("history", "--json").json, old)
+    record = cli("championship", "--resume", "--withdraw", "Julie", "--json").json
+    assert record["winners"] == ["Abe"]
