@@ -14,6 +14,7 @@ from referee.tracking.people import Person
 from referee.tracking.pumping import Pumping, is_open
 from referee.tracking.rounds import RoundReader, Vetted
 from referee.tracking.walks import Walk, Walks, swung
+from referee.video.cuts import has_cut
 from referee.video.frames import Frame
 from referee.video.geometry import Box
 from referee.video.swings import Swing, Swings
@@ -76,6 +77,8 @@ class BeatDetector:
     def read(self, terms: Terms, in_play: Sequence[str]) -> tuple[Judged | None, float]:
         """The round on a beat that was proposed, if it was one, and when it was really thrown."""
         beat = terms.beat
+        if self._is_a_cut(beat):
+            return None, beat
         judged = self._round_reader.judge(terms, in_play, partial(self._vet, beat, in_play))
         if judged is None:
             return None, beat
@@ -86,6 +89,11 @@ class BeatDetector:
         # Strokes end a little before the landing, and motion a little after.
         landings = [moment for moment in moments if abs(moment - beat) < _ON_THE_BEAT]
         return judged, (beat + statistics.median_low(landings or [beat])) / 2
+
+    def _is_a_cut(self, beat: float) -> bool:
+        """To a swing, the jump to another scene is a stroke that stays."""
+        frames = self._round_reader.buffer.between(beat - _IN_STEP, beat + _SAME_BEAT)
+        return has_cut([frame.grey for frame in frames])
 
     def _pumps_in(self, parts: Sequence[tuple[Box, Swing]], now: float) -> list[tuple[Box, Pump]]:
         """Those that show a fresh pump, each with the one that stayed, or else with its last."""

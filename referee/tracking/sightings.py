@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from referee.tracking.people import Clothes, Person, Sighting
-from referee.video import motion
+from referee.video import cuts, motion
 from referee.video.arrays import DARKEST, Floats, Image
 from referee.video.frames import Frame
 from referee.video.geometry import Box, Crop
@@ -23,8 +23,6 @@ _RESIZED = 1.5  # times: nobody comes so much nearer between two looks
 _STEP = 3.0  # face widths that a brisk walker covers between two looks
 _CHEST, _BODY = Box(-0.8, 1.1, 1.6, 1.6), Box(-1.3, 0.7, 2.6, 3.3)  # face widths from a face
 _STILL, _REFRESH = 8.0, 1.0  # grey levels by which a still face changes, and seconds it is trusted
-_THUMBNAIL = 48, 27
-_REDRAWN, _CUT = 0.2, 0.45  # a change in log level, and the share of a picture that makes a cut
 
 
 class PeopleDetector:
@@ -36,15 +34,15 @@ class PeopleDetector:
         self._last: tuple[float, Image, list[Sighting]] | None = None
 
     def watch_scene(self, frame: Frame) -> None:
-        scene = cv2.resize(frame.image[::8, ::8], _THUMBNAIL, interpolation=cv2.INTER_AREA)
+        scene = cv2.resize(frame.image[::8, ::8], cuts.THUMBNAIL, interpolation=cv2.INTER_AREA)
         levels = np.log(scene.reshape(-1, 3) + DARKEST)
         first, last = self._scenes or (levels, levels)
         self._light = self._light + np.median(levels - last, axis=0)
-        self._scenes, self._jumped = [first, levels], self._jumped or _differ(last, levels)
+        self._scenes, self._jumped = [first, levels], self._jumped or cuts.differ(last, levels)
 
     def was_cut(self) -> bool:
         """Since this was last asked. Someone who passes before the lens has gone again by now."""
-        cut = self._jumped and _differ(*self._scenes)
+        cut = self._jumped and cuts.differ(*self._scenes)
         self._scenes, self._jumped = self._scenes[1:] * 2, False
         return cut
 
@@ -114,12 +112,6 @@ class PeopleDetector:
 def _edge(face: Face, image: Image) -> int:
     left, right = face.centre[0], image.shape[1] - face.centre[0]
     return (1 if right < left else -1) * (min(left, right) < _STEP * face.width)
-
-
-def _differ(before: Floats, after: Floats) -> bool:
-    """Whether two thumbnails show other scenes, and not one scene in other light."""
-    change = after - before
-    return bool(np.mean(np.abs(change - np.median(change, axis=0)).max(axis=1) > _REDRAWN) > _CUT)
 
 
 def _is_same(one: Face, other: Face) -> bool:

@@ -24,7 +24,9 @@ def test_tiled_clips_are_read_right(reader, clips, known):
 
 
 def test_a_delayed_clip_is_late(reader, clips):
-    dealt = [[one, replace(other, delay=0.45)] for one, other in deal(clips("pump"), 2, 4)]
+    # The GIF has under 7 frames a second, which blurs its timing by as much as this is over.
+    timed = [clip for clip in clips("pump") if clip.path.suffix != ".gif"]
+    dealt = [[one, replace(other, delay=0.45)] for one, other in deal(timed, 2, 4)]
     rounds = watched(reader, table_frames(dealt, (1280, 720)), 2, beats(4), "1x2")
     assert [faults(played) for played in rounds] == [{"Player 2": "late"}] * 4
 

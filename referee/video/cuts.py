@@ -1,0 +1,33 @@
+"""Tells a cut in an edited video from movement and from a change of light."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import cv2
+import numpy as np
+
+from referee.video.arrays import DARKEST, Floats, Image
+
+THUMBNAIL = 48, 27
+_REDRAWN, _CUT = 0.2, 0.45  # a change in log level, and the share of a picture that makes a cut
+_SAME_EDGES = 0.4  # correlation: a lamp changes levels unevenly, but leaves the edges in place
+
+
+def differ(before: Floats, after: Floats) -> bool:
+    """Whether two thumbnails' log levels, a row a pixel, show other scenes, and not other light."""
+    change = after - before
+    return bool(np.mean(np.abs(change - np.median(change, axis=0)).max(axis=1) > _REDRAWN) > _CUT)
+
+
+def has_cut(greys: Sequence[Image]) -> bool:
+    """Whether one of these successive pictures begins another scene, which stays."""
+    small = (cv2.resize(grey, THUMBNAIL, interpolation=cv2.INTER_AREA) for grey in greys)
+    levels = [np.log(each.astype(np.float32) + DARKEST) for each in small]
+    return any(_is_cut(*pair) for pair in pairwise(levels)) and _is_cut(levels[0], levels[-1])
+
+
+def _is_cut(before: Floats, after: Floats) -> bool:
+    if not differ(before.reshape(-1, 1), after.reshape(-1, 1)):
+        return False
+    one, other = (cv2.Laplacian(levels, -1) for levels in (before, after))
+    return bool(np.vdot(one, other) < _SAME_EDGES * np.linalg.norm(one) * np.linalg.norm(other))

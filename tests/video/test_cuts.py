@@ -1,0 +1,32 @@
+import cv2
+import numpy as np
+import pytest
+
+from referee.video.cuts import has_cut
+
+
+def room(seed):
+    furniture = np.random.default_rng(seed).integers(20, 200, (9, 16), np.uint8)
+    return cv2.resize(furniture, (320, 180), interpolation=cv2.INTER_NEAREST)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_another_scene_is_a_cut_unless_it_goes_again(seed):
+    one, other = room(seed), room(seed + 9)
+    assert has_cut([one, one, other, other])
+    assert not has_cut([one, other, one])
+
+
+@pytest.mark.parametrize("light", [0.4, np.linspace(0.2, 1.25, 320)])
+def test_a_change_of_light_is_no_cut(light):
+    assert not has_cut([room(0), (room(0) * light).astype(np.uint8)])
+
+
+def test_a_large_hand_before_a_bare_wall_is_no_cut():
+    wall = np.full((180, 320), 200, np.uint8)
+    assert not has_cut([wall, cv2.circle(wall.copy(), (160, 90), 80, 90, -1)])
+
+
+def test_fewer_than_two_pictures_hold_no_cut():
+    assert not has_cut([])
+    assert not has_cut([room(0)])
