@@ -44,6 +44,7 @@ class Script:
     rng: random.Random
     walks: dict[Actor, tuple[float, float]] = field(default_factory=dict)
     delays: dict[Actor, float] = field(default_factory=dict)  # seconds by which a walk comes later
+    turned: dict[Actor, tuple[float, float]] = field(default_factory=dict)  # when no face shows
     truth: list[list[Figure | None]] = field(default_factory=list)
     walking: tuple[float, float] = 4.4, 6.4  # seconds: between the rounds
 
@@ -89,6 +90,8 @@ class Script:
                 since = n / fps - first - self.delays.get(actor, 0)
                 share = min(max(since / (last - first), 0), 1)
                 actor.x = start + (end - start) * (1 - math.cos(math.pi * share)) / 2
+            for actor, (start, end) in self.turned.items():
+                actor.turned = start < n / fps < end
             yield Frame(n / fps, self.scene.picture(n / fps))
 
 
@@ -101,6 +104,11 @@ def swap(script: Script) -> None:
 def brisk_swap(script: Script) -> None:
     swap(script)
     script.walking = 4.4, script.rng.uniform(5.6, 6)
+
+
+def swap_turned_away(script: Script) -> None:
+    swap(script)
+    script.turned = dict.fromkeys(script.walks, (4.2, 6.5))
 
 
 def step_aside(script: Script) -> None:
@@ -123,6 +131,20 @@ def lookalike_steps_in(script: Script) -> None:
     script.walk(player, 1450)
     script.walking, script.delays[onlooker] = (4.1, 5.4), script.rng.uniform(1.8, 2.2)
     onlooker.shirt = player.shirt
+
+
+def lookalike_turned_away(script: Script) -> None:
+    """The same, with neither face in view on the way, and at times with hardly a gap."""
+    lookalike_steps_in(script)
+    *_, player, onlooker = script.scene.actors
+    script.delays[onlooker] = delay = script.rng.uniform(0.6, 2)
+    script.turned = {player: (3.9, math.inf), onlooker: (0, 5.5 + delay)}
+
+
+def lookalike_at_once(script: Script) -> None:
+    """Who comes into view as the player goes out of it."""
+    lookalike_steps_in(script)
+    script.delays[script.scene.actors[-1]] = script.rng.uniform(0.3, 1.3)
 
 
 def onlooker_behind(script: Script, idle: float = 0.5) -> None:
@@ -154,6 +176,14 @@ def passer_in_the_count(script: Script) -> None:
     script.passer(1.1)
 
 
+def faceless_passer(script: Script) -> None:
+    """Close in front of the row, at any time in the count."""
+    start = script.rng.uniform(6.6, 7.8)
+    script.walking = start, start + script.rng.uniform(1.2, 3.4)
+    script.passer(script.rng.uniform(1.1, 1.6))
+    script.scene.actors[-1].turned = True
+
+
 def reach_across(script: Script) -> None:
     """The middle player throws in the gap before a neighbour."""
     script.scene.actors[1].reach = script.rng.choice((-1, 1)) * script.rng.uniform(0.4, 0.6) * _GAP
@@ -173,13 +203,17 @@ def masks(script: Script) -> None:
 SCENES: tuple[Callable[[Script], None], ...] = (
     swap,
     brisk_swap,
+    swap_turned_away,
     step_aside,
     onlooker_steps_in,
     lookalike_steps_in,
+    lookalike_turned_away,
+    lookalike_at_once,
     onlooker_behind,
     passer_in_front,
     passer_behind,
     passer_in_the_count,
+    faceless_passer,
     reach_across,
     second_hand,
     masks,

@@ -103,7 +103,7 @@ def run(args: Namespace) -> int:
             print(_line(file, [seen(h) for h in hands], args.json))
             if args.annotate:
                 views = [hand_view(hand, figures) for hand in hands]
-                found = PeopleDetector(reader).find(Frame(0, picture), (), afresh=True)
+                found = PeopleDetector(reader).look(Frame(0, picture), (), afresh=True).faces
                 view = MirrorView(views, figures, faces=[each.head for each in found])
                 _annotate(args.annotate, Path(file), view, picture)
     return status

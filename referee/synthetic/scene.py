@@ -65,7 +65,7 @@ class Actor:
         rng = np.random.default_rng(seed)
         (self.x, self.y), self.unit, self.palm, self.side = place, unit, palm, side
         self.plans: list[Plan] = []
-        self.present, self.masked = True, False
+        self.present, self.masked, self.turned = True, False, False
         self.reach = 0.0  # pixels by which the throwing hand is held out to the right
         self.second: Figure | None = None  # what the other hand holds up, wide of the body
         self.showing: Sign | None = Figure.ROCK  # between throws; None lowers the hand
@@ -114,6 +114,8 @@ class Actor:
             limb(at(eye, -4.0), at(eye, -3.98), 0.16, (30, 25, 25))
         mouth = max(1, round(0.36 * unit)), max(1, round(0.22 * unit))
         cv2.ellipse(canvas, at(0, -3.5), mouth, 0, 20, 160, (50, 50, 110), 2, cv2.LINE_AA)
+        if self.turned:
+            limb(at(0, -4.5), at(0, -3.7), 2.05, self.hair)
         if self.masked:
             limb(at(0, -4.6), at(0, -3.3), 2.3, self.shirt)
         if self.second:
@@ -195,14 +197,17 @@ class Scene:
             actor.sprite(figure, step)
 
     def picture(self, time: float) -> Image:
-        cast = [(a.present, a.x, a.second, a.masked) for a in self.actors]
         present = sorted((a for a in self.actors if a.present), key=lambda actor: actor.unit)
+        row = [actor for actor in present if actor.unit <= self.actors[0].unit]
+        cast = [(a, a.x, a.second, a.masked, a.turned) for a in row]
         if self._backdrop is None or self._backdrop[0] != cast:
             self._backdrop = cast, _room(*self.size)
-            for actor in present:
+            for actor in row:
                 actor.draw_body(self._backdrop[1], self._idle_hands)
         canvas = self._backdrop[1].copy()
         for actor in present:
+            if actor not in row:  # in front of it, so they hide its hands too
+                actor.draw_body(canvas, self._idle_hands)
             actor.draw_arm(canvas, time)
         return canvas
 

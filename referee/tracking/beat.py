@@ -10,7 +10,7 @@ from referee.judging.strokes import MEMORY, TO_THE_TOP, Pump, group_beat, pumps
 from referee.judging.verdict import Terms
 from referee.tracking.judged import Judged
 from referee.tracking.ownership import Doubt
-from referee.tracking.people import Person
+from referee.tracking.person import Person
 from referee.tracking.pumping import Pumping, is_open
 from referee.tracking.rounds import RoundReader, Vetted
 from referee.tracking.walks import Walk, Walks, swung

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from referee.rules.figures import Figure
-from referee.tracking.people import Person
+from referee.tracking.person import Person
 from referee.video.geometry import Box, Point
 from referee.vision.bodies import PALM_IN_FACES
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from referee.tracking.evidence import RAISED, Candidate, reach_from_face
 from referee.tracking.gathering import Gathering, everywhere, region_of
 from referee.tracking.layouts import Layout
-from referee.tracking.people import Person
+from referee.tracking.person import Person
 from referee.tracking.seats import Seating, Seats, Situation
 
 _SPAN = 7.5  # palms between one person's raised hands; neighbours' outer hands are further apart

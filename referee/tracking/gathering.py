@@ -9,7 +9,7 @@ from functools import cached_property
 from referee.tracking import evidence
 from referee.tracking.evidence import RAISED, THROWN, Candidate
 from referee.tracking.ownership import NOBODYS, Claimant, Ownership
-from referee.tracking.people import Person
+from referee.tracking.person import Person
 from referee.tracking.search import Region
 from referee.tracking.seats import NOT_IN_PLAY, Situation
 from referee.video.geometry import Box, Point
@@ -39,7 +39,8 @@ class Gathering:
         self.people = [
             person
             for person in situation.people
-            if not (person.hidden and any(f.apart(person.place) < _DISPLACED for f in faces))
+            if not person.left
+            and not (person.hidden and any(f.apart(person.place) < _DISPLACED for f in faces))
         ]
         while True:
             self.ownership = self.weigh()

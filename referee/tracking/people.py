@@ -2,28 +2,25 @@
 
 import itertools
 import math
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from referee.tracking.matching import good_pairings
-from referee.video.geometry import Box, Point
-
-Clothes = tuple[float, ...]  # a few log levels of the colour under a face
+from referee.tracking.person import IN_THE_WAY, SWAY, Person, Sighting, Trail, unlikeness
+from referee.video.geometry import Point
 
 _FORGOTTEN = 2.0  # seconds out of sight: longer than it takes to pass behind someone
 _MOMENTUM = 1.0  # seconds for which someone out of sight is taken to walk on
 _JITTER, _PACE = 0.45, 1.6  # face widths of error in a predicted place: always, and a second
 _SWERVE = 0.3  # of a walker's speed, that is added to that error
 _WALK = 8.0  # face widths a second, at which a newcomer may be going
-_UNWATCHED = 1.0  # seconds between looks in which anyone may have gone anywhere
+UNWATCHED = 1.0  # seconds between looks in which anyone may have gone anywhere
 _GROWTH = 0.25  # the usual change in a face's log size between looks
-_SAME_CLOTHES, _OTHER_CLOTHES = 0.15, 0.48  # distances; midway, one pair in ten is mistaken
 _FADE = 0.3  # the weight of one look in what is known of someone's clothes
 _CHANGED = 3  # looks in a row in plainly other clothes, after which those are theirs
-_IN_THE_WAY, _CROSSING = 2.0, 0.7  # face widths within which another hides their chest, and face
+_CROSSING = 0.7  # face widths within which another hides their face
 _OVERLAP = 1.5  # face widths that a body reaches to each side
 _STOPPED = 1.2  # face widths of error that it counts for
-_SWAY = 1.5  # face widths a second: whoever is faster is walking
 _STRIDE = 2.4  # face widths that someone who stood can have gone since the last look or two
 _ARM = 1.6, 4.5  # face widths, sideways and down, from a face to where a bare arm was seen
 # Costs. Either the place or the clothes may be wrong for a match to be made, but not both.
@@ -34,72 +31,6 @@ _GONE = 0.5  # of the gain of someone long out of sight: a face that is being fo
 # By how much a hypothesis may trail the best: to cast doubt on it, and to be followed at all.
 _TIED, _POSSIBLE = 1.5, 4.0
 _HYPOTHESES = 8
-
-
-@dataclass(frozen=True)
-class Sighting:
-    place: Point  # the face's centre
-    size: float  # its width in pixels
-    clothes: Clothes | None = None  # None where the picture ends under the chin
-    edge: int = 0  # -1 or 1, if one step to the left or to the right leads out of the picture
-
-    @property
-    def head(self) -> Box:
-        return Box(*self.place, 0, 0).grown(self.size / 2)
-
-
-@dataclass(frozen=True)
-class Person:
-    """A player or an onlooker. Without a face, they are the place that their arm comes from."""
-
-    number: int
-    place: Point
-    size: float  # their face's width in pixels, seen or reckoned from their hand
-    has_face: bool = True
-    since: float = 0.0  # when they were first seen
-    seen: float = 0.0  # and last
-    hidden: bool = False  # whether the latest look missed them
-    clothes: Clothes | None = None
-    odd_looks: int = 0  # in a row, that showed plainly other clothes
-    speed: float = 0.0  # pixels a second, to the right
-    heading: int = 0  # -1 or 1, if they may have been walking left or right when last seen
-    entered: bool = False  # whether they were first seen at the picture's edge
-    edge: int = 0  # as at their last sighting
-    missed: float = -math.inf  # when a look last missed them
-    met: frozenset[int] = frozenset()  # the players whose path they have crossed
-    doubles: frozenset[int] = frozenset()  # who might as well be the one at their place
-
-    @property
-    def head(self) -> Box:
-        return Box(*self.place, 0, 0).grown(self.size / 2)
-
-    @property
-    def shows_face(self) -> bool:
-        return self.has_face and not self.hidden
-
-    @property
-    def walks(self) -> bool:
-        return abs(self.speed) > _SWAY * self.size
-
-    @property
-    def leaving(self) -> bool:
-        """Whether they were last seen on their way out of the picture."""
-        return self.heads_for(self.edge)
-
-    def heads_for(self, edge: int) -> bool:
-        return edge * self.heading > 0
-
-    def apart(self, place: Point) -> float:
-        """In face widths."""
-        return math.dist(self.place, place) / self.size
-
-
-def unlikeness(one: Clothes | None, other: Clothes | None) -> float | None:
-    """From 0 for the same clothes to 1 for plainly different ones; None if one is unknown."""
-    if one is None or other is None:
-        return None
-    share = (math.dist(one, other) - _SAME_CLOTHES) / (_OTHER_CLOTHES - _SAME_CLOTHES)
-    return min(max(share, 0.0), 1.0)
 
 
 @dataclass(frozen=True)
@@ -141,6 +72,24 @@ class PeopleTracker:
         """Drop the doubts: the players have been told of them, or no name hangs on them."""
         del self._hypotheses[1:]
 
+    def assure(self, numbers: Collection[int]) -> None:
+        """Take these people for who they seem to be, for the same reasons."""
+
+        def assured(person: Person, _: Sequence[Person]) -> Person:
+            trail = person.trail and replace(person.trail, told=person.unsure or person.trail.told)
+            return replace(person, trail=trail, unsure=False)
+
+        self._change(numbers, assured)
+
+    def see_tops(self, follow: Callable[[Person, Sequence[Person]], Trail | None]) -> None:
+        """Before the faces of the same look: the players' tops, in case those are missed."""
+
+        def trailed(person: Person, people: Sequence[Person]) -> Person:
+            wanted = person.has_face and not person.left
+            return replace(person, trail=follow(person, people)) if wanted else person
+
+        self._change(self.kept, trailed)
+
     def see_faces(self, sightings: Sequence[Sighting], now: float) -> None:
         before, numbers = self._hypotheses[0].people, [next(self._numbers) for _ in sightings]
         followed = (
@@ -175,6 +124,15 @@ class PeopleTracker:
                 hypothesis, people={k: p for k, p in people.items() if p} | seen
             )
 
+    def _change(
+        self, numbers: Collection[int], change: Callable[[Person, Sequence[Person]], Person]
+    ) -> None:
+        """In every hypothesis, each with the people that it holds."""
+        for n, hypothesis in enumerate(self._hypotheses):
+            people = list(hypothesis.people.values())
+            changed = {p.number: change(p, people) if p.number in numbers else p for p in people}
+            self._hypotheses[n] = replace(hypothesis, people=changed)
+
     def _next(
         self, old: _Hypothesis, sightings: Sequence[Sighting], numbers: Sequence[int], now: float
     ) -> Iterator[_Hypothesis]:
@@ -184,7 +142,7 @@ class PeopleTracker:
         about = {
             p.number: replace(p, place=_expected(p, now))
             for p in known
-            if p.has_face and now - p.seen <= _UNWATCHED
+            if p.has_face and now - p.seen <= UNWATCHED
         }
         lenders = [{n for n, p in about.items() if _may_cover(p, s)} for s in sightings]
         gains = [
@@ -213,13 +171,38 @@ class PeopleTracker:
         apart = {p.number: math.dist(p.place, sighting.place) / person.size for p in others}
         met = (n for n in self.kept if n in person.met or apart.get(n, math.inf) < _OVERLAP)
         moved = _moved(person, sighting, now, nearest=min(apart.values(), default=math.inf))
-        return replace(moved, met=frozenset(met))
+        unsure = person.unsure or _may_be_another(person, sighting, now)
+        return replace(moved, met=frozenset(met), trail=None, unsure=unsure)
 
     def _missed(self, person: Person, now: float) -> Person | None:
         """None once they are forgotten."""
         if person.hidden and now - person.seen > _FORGOTTEN and person.number not in self.kept:
             return None
-        return replace(person, hidden=True, missed=now)
+        return _after_their_top(replace(person, hidden=True, missed=now), now)
+
+
+def _after_their_top(person: Person, now: float) -> Person:
+    """For a moment their speed says where they are, and from then on their trail."""
+    trail = person.trail
+    if trail is None:
+        return person
+    person = replace(person, left=person.left or trail.out)
+    if now - person.seen <= UNWATCHED:
+        return person
+    if trail.x != person.place[0]:
+        person = replace(person, place=(trail.x, person.place[1]), speed=0.0)
+    return replace(person, unsure=person.unsure or (trail.mixed and not trail.told))
+
+
+def _may_be_another(person: Person, sighting: Sighting, now: float) -> bool:
+    """Whether this face is not over the top that was followed, or that may not be theirs."""
+    trail = person.trail
+    if trail is None or not person.hidden:
+        return False
+    apart = abs(trail.x - sighting.place[0]) > IN_THE_WAY * person.size
+    if now - person.seen <= UNWATCHED:  # their speed tells, except where they may have gone out
+        return trail.mixed and bool(sighting.edge)
+    return trail.mixed or (trail.in_view and apart)
 
 
 def _newcomer(number: int, sighting: Sighting, now: float) -> Person:
@@ -243,22 +226,28 @@ def _gain(person: Person, sighting: Sighting, now: float, borrowed: bool) -> flo
         fits = 0 < down < _ARM[1] and abs(grown) < 2
         return (1 - abs(across) / _ARM[0]) * fits
     away = now - person.seen
-    missed = person.hidden and now - person.missed < _UNWATCHED
-    gone = missed and away > _UNWATCHED
-    if missed and _may_be_anyone(person, sighting, gone):
+    missed = person.hidden and now - person.missed < UNWATCHED
+    gone = missed and away > UNWATCHED
+    if _has_left(person, sighting, now) or (missed and _may_be_anyone(person, sighting, gone)):
         return 0.0
     # They may also have stopped, which is a little less likely than walking on.
     walked = math.dist(_expected(person, now), sighting.place) / person.size
     error = min(walked, person.apart(sighting.place) + _STOPPED)
-    pace, seconds = _PACE + _SWERVE * abs(person.speed) / person.size, min(away, _UNWATCHED)
+    pace, seconds = _PACE + _SWERVE * abs(person.speed) / person.size, min(away, UNWATCHED)
     place = (error / (_JITTER + pace * seconds)) ** 2
     if person.since == person.seen:  # one look tells no speed
         place = min(place, _ON_THE_WAY + (error / (_JITTER + _WALK * seconds)) ** 2)
     place += grown**2 / 2
-    place = min(place, _ELSEWHERE) if away > _UNWATCHED else place
+    place = min(place, _ELSEWHERE) if away > UNWATCHED else place
     unlike = unlikeness(person.clothes, sighting.clothes)
     clothes = _UNKNOWN if unlike is None else (_BORROWED if borrowed else _UNLIKE) * unlike
     return (_MATCH - place - clothes - _HIDDEN * person.hidden) * (_GONE if gone else 1)
+
+
+def _has_left(person: Person, sighting: Sighting, now: float) -> bool:
+    """Whether their top, or their last speed, has taken them out of the picture."""
+    on_the_way = person.leaving or (person.trail is not None and person.trail.mixed)
+    return person.left or (on_the_way and not 0 < _expected(person, now)[0] < sighting.view)
 
 
 def _may_be_anyone(person: Person, sighting: Sighting, gone: bool) -> bool:
@@ -270,7 +259,7 @@ def _may_be_anyone(person: Person, sighting: Sighting, gone: bool) -> bool:
 
 def _expected(person: Person, now: float) -> Point:
     away = now - person.seen
-    ahead = min(away, _MOMENTUM) * (person.hidden or away < _UNWATCHED)
+    ahead = min(away, _MOMENTUM) * (person.hidden or away < UNWATCHED)
     return person.place[0] + person.speed * ahead, person.place[1]
 
 
@@ -279,16 +268,16 @@ def _moved(person: Person, sighting: Sighting, now: float, nearest: float) -> Pe
     away, old, new = now - person.seen, person.clothes, sighting.clothes
     speed = 0.0
     if person.has_face and away > 0:
-        seconds = min(away, _UNWATCHED)  # after a longer gap, they may only just have set off
+        seconds = min(away, UNWATCHED)  # after a longer gap, they may only just have set off
         speed = (sighting.place[0] - person.place[0]) / seconds
         # The face may be the other's, which bears out any speed near the one that it gives.
         slack = _CROSSING * person.size / seconds * (nearest <= _CROSSING)
         speed = min(max(person.speed, speed - slack), speed + slack)
-    heading = (speed > _SWAY * sighting.size) - (speed < -_SWAY * sighting.size)
+    heading = (speed > SWAY * sighting.size) - (speed < -SWAY * sighting.size)
     odd = (person.odd_looks + 1) * (unlikeness(old, new) == 1)
     if old and new:
-        weight = (odd >= _CHANGED if odd else _FADE) * (nearest > _IN_THE_WAY)
+        weight = (odd >= _CHANGED if odd else _FADE) * (nearest > IN_THE_WAY)
         new = tuple(a + weight * (b - a) for a, b in zip(old, new, strict=True))
     moved = replace(person, place=sighting.place, size=sighting.size, edge=sighting.edge, seen=now)
-    moved = replace(moved, speed=speed * (away <= _UNWATCHED), heading=heading)
+    moved = replace(moved, speed=speed * (away <= UNWATCHED), heading=heading)
     return replace(moved, has_face=True, hidden=False, clothes=new or old, odd_looks=odd)

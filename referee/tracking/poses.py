@@ -4,7 +4,8 @@ import math
 from collections.abc import Collection, Hashable, Sequence
 
 from referee.tracking.evidence import Candidate
-from referee.tracking.people import PeopleTracker, Person
+from referee.tracking.people import PeopleTracker
+from referee.tracking.person import Person
 from referee.video.frames import Frame
 from referee.video.geometry import Crop
 from referee.vision.bodies import Face

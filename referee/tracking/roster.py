@@ -8,7 +8,7 @@ from referee.tracking.evidence import RAISED, behind, ramp
 from referee.tracking.layouts import Layout
 from referee.tracking.matching import best_pairs
 from referee.tracking.ownership import CLOSE
-from referee.tracking.people import Person, unlikeness
+from referee.tracking.person import ALIKE, Person, unlikeness
 from referee.video.geometry import Box
 
 # Log odds of being a player. A face's hand is up or not; a bare arm is only as good as its hand.
@@ -18,7 +18,7 @@ _BEHIND = 3.0
 # clothes cannot be compared the player must have been gone a while, and others take a long hold.
 _HELD_UP, _GONE, DELIBERATE = 1.5, 5.0, 5.0
 _MUDDLED = 0.7  # seconds before a player is lost, in which another may have been taken for them
-_ALIKE, _NEARBY = 0.5, 4.0  # unlikeness, and face widths
+_NEARBY = 4.0  # face widths
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ def draft(
 
     `worths` are of the hands of those who have one. `names` are everyone's, and those in play.
     """
-    people = [p for p in people if p.number in worths or (p.shows_face)]
+    people = [p for p in people if p.number in worths or p.shows_face]
     everyone, in_play = names
     # Whoever is out may be standing there still, or may have gone.
     seated = everyone if len(everyone) in (len(people), len(worths)) else in_play
@@ -91,12 +91,13 @@ def returns(
                 or person.missed > player.seen
                 or player.number in person.met
             )
-            back = mistakable and (unlike or 0) < _ALIKE and held_up[person] >= DELIBERATE
+            back = mistakable and (unlike or 0) < ALIKE and held_up[person] >= DELIBERATE
         elif unlike is None:
             back = held_up[person] >= _HELD_UP and now - player.seen >= _GONE
         else:
-            near = player.apart(person.place) < _NEARBY and not (player.leaving or person.entered)
-            back = held_up[person] >= (DELIBERATE if unlike >= _ALIKE else 0 if near else _HELD_UP)
+            elsewhere = player.leaving or player.unsure or (player.trail and player.trail.in_view)
+            near = player.apart(person.place) < _NEARBY and not (elsewhere or person.entered)
+            back = held_up[person] >= (DELIBERATE if unlike >= ALIKE else 0 if near else _HELD_UP)
         return back * (2 - (unlike or 0) + 1 / (1 + player.apart(person.place)))
 
     names, people = list(lost), list(held_up)

@@ -11,7 +11,7 @@ from referee.rules.figures import Figure
 from referee.tracking.hands import Track
 from referee.tracking.judged import Judged
 from referee.tracking.ownership import Doubt
-from referee.tracking.people import Person
+from referee.tracking.person import Person
 from referee.tracking.pumping import is_open
 from referee.tracking.seats import Seating, Seats
 from referee.tracking.traces import Traces

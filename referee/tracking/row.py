@@ -8,7 +8,7 @@ from referee.tracking.evidence import RAISED, Candidate
 from referee.tracking.gathering import Gathering, beside, everywhere, region_of
 from referee.tracking.layouts import Layout
 from referee.tracking.ownership import Doubt
-from referee.tracking.people import Person
+from referee.tracking.person import Person
 from referee.tracking.search import Region
 from referee.tracking.seats import GridSeats, Seating, Seats, Situation, throws_of
 from referee.video.geometry import Box
@@ -61,7 +61,11 @@ class PeopleSeats(Seats):
         elif self.bound and situation.throwing:
             overlapped = gathering.overlapped(ownership, playing, usual)
             doubts |= {playing[number]: Doubt.WHOSE for number in overlapped}
-            mixed = (n for n in rows.values() if draft.people[n].doubles & gathering.worths.keys())
+            mixed = (
+                name
+                for name in rows.values()
+                if draft.people[name].unsure or draft.people[name].doubles & gathering.worths.keys()
+            )
             doubts |= {name: Doubt.WHO for name in mixed if name not in self._asked}
         regions += self._regions_beyond(gathering, draft, hands, situation)
         return Seating(
@@ -87,9 +91,9 @@ class PeopleSeats(Seats):
             # Someone who has sat out both of the first two rounds was only standing there.
             mistaken = self.bound and bool(unproven)
             self.bound, self._out_may_stay = seating.decided and not mistaken, not mistaken
-            self._asked = {
-                n: seating.people[n] for n, d in seating.doubts.items() if d is Doubt.WHO
-            }
+            asked = {n: seating.people[n] for n, d in seating.doubts.items() if d is Doubt.WHO}
+            # Whoever has their back turned has not seen where their name is.
+            self._asked = {name: person for name, person in asked.items() if not person.hidden}
         if self.bound:
             super().settle(seating, situation)
 

@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from referee.tracking.evidence import RAISED, THROWN, Candidate, reach_from_cell, worth
 from referee.tracking.layouts import Layout
 from referee.tracking.ownership import Claimant, Doubt, Ownership
-from referee.tracking.people import PeopleTracker, Person
+from referee.tracking.people import PeopleTracker
+from referee.tracking.person import Person
 from referee.tracking.search import Region
 from referee.video.geometry import Box, Point
 
@@ -98,6 +99,11 @@ def settle(seats: Seats, seating: Seating, people: PeopleTracker, situation: Sit
     people.see_arms(seating.arms, situation.now)
     if not seats.bound or Doubt.WHO in seating.doubts.values():
         people.decide()
+    if not seats.bound:
+        people.assure(people.kept)
+    elif situation.throwing:
+        seated = seating.people.keys() & {*seating.hands, *seating.doubts}
+        people.assure({seating.people[name].number for name in seated})
 
 
 def throws_of(

@@ -2,15 +2,18 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 
 import cv2
 import numpy as np
 
-from referee.tracking.people import Clothes, Person, Sighting
+from referee.tracking.people import UNWATCHED
+from referee.tracking.person import Clothes, Person, Sighting
+from referee.tracking.tops import ClothesAt, Look
 from referee.video import cuts, motion
 from referee.video.arrays import DARKEST, Floats, Image
 from referee.video.frames import Frame
-from referee.video.geometry import Box, Crop
+from referee.video.geometry import Box, Crop, Point
 from referee.vision.bodies import Face
 from referee.vision.reader import Reader
 
@@ -20,7 +23,6 @@ _CLOSE_UP = 5.0  # face widths across the crop in which one face is checked
 _KNOWN, _NEW, _ON_A_CHEST = 0.5, 0.65, 0.2
 _SAME_FACE = 0.6  # face widths
 _RESIZED = 1.5  # times: nobody comes so much nearer between two looks
-_STEP = 3.0  # face widths that a brisk walker covers between two looks
 _CHEST, _BODY = Box(-0.8, 1.1, 1.6, 1.6), Box(-1.3, 0.7, 2.6, 3.3)  # face widths from a face
 _STILL, _REFRESH = 8.0, 1.0  # grey levels by which a still face changes, and seconds it is trusted
 
@@ -32,6 +34,7 @@ class PeopleDetector:
         self._scenes: list[Floats] = []  # thumbnails: at the last round, and at the last look
         self._jumped = False  # whether the scene has changed at a stroke since the last round
         self._last: tuple[float, Image, list[Sighting]] | None = None
+        self._before: tuple[float, ClothesAt | None] = -math.inf, None  # at the last look
 
     def watch_scene(self, frame: Frame) -> None:
         scene = cv2.resize(frame.image[::8, ::8], cuts.THUMBNAIL, interpolation=cv2.INTER_AREA)
@@ -46,8 +49,18 @@ class PeopleDetector:
         self._scenes, self._jumped = self._scenes[1:] * 2, False
         return cut
 
-    def find(self, frame: Frame, known: Sequence[Person], afresh: bool) -> list[Sighting]:
+    def look(self, frame: Frame, known: Sequence[Person], afresh: bool) -> Look:
         """Unless it is `afresh`, nobody is looked for while every known face keeps still."""
+        (time, before), clothes = self._before, partial(_clothes, frame.image, self._light)
+        self._before = frame.time, clothes
+        faces = self._find(frame, known, afresh, clothes)
+        return Look(
+            faces, clothes, before if frame.time - time <= UNWATCHED else None, frame.size[0]
+        )
+
+    def _find(
+        self, frame: Frame, known: Sequence[Person], afresh: bool, clothes: ClothesAt
+    ) -> list[Sighting]:
         grey, image = frame.small_grey(), frame.image
         missed = any(p.has_face and p.hidden for p in known)
         if self._last and not (afresh or missed) and frame.time - self._last[0] < _REFRESH:
@@ -57,15 +70,21 @@ class PeopleDetector:
                 motion.difference(before, grey, head, image.shape[1]) < _STILL for head in heads
             ):
                 return found
-        faces = self._faces(image, [Face(p.place, p.size, 0.0) for p in known if p.has_face])
+        backs = [
+            _BODY.placed((p.trail.x, p.place[1]), p.size)
+            for p in known
+            if p.trail and p.trail.in_view
+        ]
+        faces = self._faces(image, [Face(p.place, p.size, 0.0) for p in known if p.has_face], backs)
         found = [
-            Sighting(face.centre, face.width, self._clothes(image, face), _edge(face, image))
+            Sighting(face.centre, face.width, clothes(face.centre, face.width), frame.size[0])
             for face in faces
         ]
         self._last = frame.time, grey, found
         return found
 
-    def _faces(self, image: Image, before: Sequence[Face]) -> list[Face]:
+    def _faces(self, image: Image, before: Sequence[Face], backs: Sequence[Box]) -> list[Face]:
+        """`backs` are the bodies of those who have turned away."""
         reader, whole = self._reader, Box.of(image)
 
         def check(face: Face) -> Face | None:
@@ -89,6 +108,7 @@ class PeopleDetector:
         faces = [face for face in rough if face.score >= _NEW and is_known(face)]
         faces += filter(None, reader.each(check, [face for face in rough if face not in faces]))
         bodies = [_BODY.placed(face.centre, face.width) for face in faces if face.score >= _NEW]
+        bodies += backs
         return [
             face
             for face in _distinct(faces)
@@ -96,22 +116,18 @@ class PeopleDetector:
             >= (_KNOWN if is_known(face) else _NEW)
         ]
 
-    def _clothes(self, image: Image, face: Face) -> Clothes | None:
-        """The chest's median colour, which a hand before it hardly changes."""
-        chest = _CHEST.placed(face.centre, face.width)
-        shown = chest.clipped(Box.of(image))
-        if shown.width * shown.height < chest.width * chest.height / 4:
-            return None
-        pixels = motion.sampled(image, shown).reshape(-1, 3)
-        blue, green, red = (np.log(pixels + DARKEST) - self._light).T
-        # Shade changes a colour's level far more than its hue, so the hue counts double.
-        channels = (blue + green + red) / 3, 2 * (red - green), 2 * (blue - green)
-        return tuple(float(np.median(channel)) for channel in channels)
 
-
-def _edge(face: Face, image: Image) -> int:
-    left, right = face.centre[0], image.shape[1] - face.centre[0]
-    return (1 if right < left else -1) * (min(left, right) < _STEP * face.width)
+def _clothes(image: Image, light: Floats, face: Point, width: float) -> Clothes | None:
+    """The chest's median colour, which a hand before it hardly changes."""
+    chest = _CHEST.placed(face, width)
+    shown = chest.clipped(Box.of(image))
+    if shown.width * shown.height < chest.width * chest.height / 4:
+        return None
+    pixels = motion.sampled(image, shown).reshape(-1, 3)
+    blue, green, red = (np.log(pixels + DARKEST) - light).T
+    # Shade changes a colour's level far more than its hue, so the hue counts double.
+    channels = (blue + green + red) / 3, 2 * (red - green), 2 * (blue - green)
+    return tuple(float(np.median(channel)) for channel in channels)
 
 
 def _is_same(one: Face, other: Face) -> bool:

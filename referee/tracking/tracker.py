@@ -3,6 +3,7 @@
 import math
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from referee.judging.holds import STROKE_MOTION
 from referee.judging.naming import name, pooled
@@ -13,6 +14,7 @@ from referee.tracking.people import PeopleTracker
 from referee.tracking.poses import Poses
 from referee.tracking.seats import Seating, Seats, Situation, settle
 from referee.tracking.sightings import PeopleDetector
+from referee.tracking.tops import trail_of
 from referee.video import motion
 from referee.video.buffer import FrameBuffer
 from referee.video.frames import Frame
@@ -151,8 +153,9 @@ class Tracker:
         self._looked = frame.time
         self._detector.watch_scene(frame)
         if seats.sees_faces:
-            found = self._detector.find(frame, self.people.people, afresh)
-            self.people.see_faces(found, frame.time)
+            look = self._detector.look(frame, self.people.people, afresh)
+            self.people.see_tops(partial(trail_of, look=look))
+            self.people.see_faces(look.faces, frame.time)
 
     def _forget(self, seats: Seats) -> None:
         seats.forget()

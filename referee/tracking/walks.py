@@ -2,13 +2,13 @@
 
 from collections import defaultdict, deque
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from referee.judging.holds import STROKE_MOTION
 from referee.judging.strokes import Pump
-from referee.tracking.people import Person
+from referee.tracking.person import Person
 from referee.video import motion
 from referee.video.buffer import FrameBuffer
 from referee.video.geometry import Box
@@ -55,7 +55,7 @@ class Walks:
         self._looks: deque[tuple[float, Sequence[Person]]] = deque()
 
     def add(self, time: float, people: Sequence[Person]) -> None:
-        self._looks.append((time, [person for person in people if person.has_face]))
+        self._looks.append((time, [_placed(person, time) for person in people if person.has_face]))
         while self._looks[0][0] < time - _KEPT:
             self._looks.popleft()
 
@@ -71,6 +71,13 @@ class Walks:
             if any(abs(step.place[0] - path[-1].place[0]) > _FAR * step.size for step in path):
                 walks[number] = Walk(path, [step for _, step in own])
         return walks
+
+
+def _placed(person: Person, time: float) -> Person:
+    """Where their top is, if only that shows."""
+    if person.trail is None or not person.trail.in_view:
+        return person
+    return replace(person, place=(person.trail.x, person.place[1]), seen=time)
 
 
 def was_covered(buffer: FrameBuffer, head: Box, pump: Pump) -> bool:

@@ -25,7 +25,7 @@ from referee.store.settings import Settings
 from referee.store.standings import tonight
 from referee.store.translations import LANGUAGES, load_language
 from referee.store.writers import ChampionshipWriter, MatchWriter
-from referee.tracking.people import Person
+from referee.tracking.person import Person
 from referee.tracking.seats import Seating
 from referee.views import KioskState, KioskView
 from tests.session.fakes import HAND, Room

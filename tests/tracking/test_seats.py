@@ -15,6 +15,7 @@ from tests.tracking.room import (
     GREEN,
     PALM,
     RED,
+    WHITE,
     Room,
     face,
     hanging,
@@ -294,6 +295,83 @@ def test_a_player_who_was_taken_for_a_newcomer_at_one_look_can_still_come_back(r
     there, hand = [face(300, RED), *ROW[1:]], shown(300, "rock")
     assert room.wait(there, [hand], 3) == {}
     assert room.wait(there, [hand], 3) == {"A": "rock"}
+
+
+def turned(room, faces, *paths):
+    """Each path is a top, and its places from look to look. No face shows over those."""
+    room.backs = []
+    room.look(faces, 1.5)
+    for places in zip(*(path for _, path in paths), strict=True):
+        room.backs = [face(x, top) for x, (top, _) in zip(places, paths, strict=True)]
+        room.look([each for each in faces if each.clothes not in dict(paths)])
+    room.backs = []
+
+
+def walk(start, end, looks, delay=0, length=20):
+    return [start + (end - start) * min(max((n - delay) / looks, 0), 1) for n in range(length)]
+
+
+@given(st.integers(5, 8), st.integers(2, 10), st.booleans())
+def test_a_lookalike_who_comes_and_goes_with_no_face_seen_takes_no_seat(looks, delay, shows_face):
+    room, row = Room(), [*ROW[:2], face(1800, GREEN)]
+    room.seat(row, throws(600, 1000, 1800))
+    turned(room, row, (GREEN, walk(1800, 2800, looks)), (GREEN, walk(2800, 1800, looks, delay)))
+    room.backs = [row[2]]
+    calls = room.seat(row[: 2 + shows_face], throws(600, 1000, 1800))
+    assert calls.pop("C", "WHO") == "WHO"
+    assert calls == without("C")
+
+
+@given(
+    st.sampled_from([(1000, 600, 1400), (1400, 1000, 600), (600, 1400, 1000)]), st.integers(4, 9)
+)
+def test_names_follow_people_who_swap_with_their_backs_turned(ends, looks):
+    room = Room()
+    room.seat(ROW, throws(600, 1000, 1400))
+    walks = [(f.clothes, walk(f.place[0], x, looks)) for f, x in zip(ROW, ends, strict=True)]
+    turned(room, ROW, *walks)
+    swapped = [face(x, f.clothes) for f, x in zip(ROW, ends, strict=True)]
+    assert room.seat(swapped, throws(*ends)) == ALL
+
+
+@pytest.mark.parametrize("gap", [280, 400, 800])
+@pytest.mark.parametrize("swaps", [True, False])
+def test_like_tops_with_their_backs_turned_void_one_round_if_they_meet(gap, swaps):
+    room, pair, hands = Room("AB"), [face(600), face(600 + gap)], throws(600, 600 + gap, None)
+    sure = room.seat(pair, hands)
+    way = gap * swaps
+    turned(
+        room, pair, (BLACK, walk(600, 600 + way, 6)), (BLACK, walk(600 + gap, 600 + gap - way, 6))
+    )
+    assert room.seat(pair, hands) == (dict.fromkeys("AB", "WHO") if swaps else sure)
+    assert room.seat(pair, hands).keys() == sure.keys()
+    assert set(room.seat(pair, hands).values()) == {"rock", "paper"}
+
+
+@pytest.mark.parametrize("wall", [WHITE, GREEN])
+@pytest.mark.parametrize("back", [GREEN, BLACK])
+def test_a_player_who_turns_round_on_the_spot_causes_no_doubt(room, wall, back):
+    """Their back may be of another colour, and the wall of their own."""
+    room.wall, room.backs = wall, [face(1400, back)]
+    room.look(ROW, 1.5)
+    room.look(ROW[:2], 6)
+    assert room.seat(ROW, throws(600, 1000, 1400)) == ALL
+
+
+def test_a_new_face_beside_a_player_whose_back_is_turned_is_not_surely_theirs(room):
+    room.backs = [ROW[2]]
+    room.look(ROW[:2], 3)
+    calls = room.seat([*ROW[:2], face(1720, GREEN)], throws(600, 1000, 1720))
+    assert calls.get("C") in (None, "WHO")
+
+
+@given(st.integers(130, 240), st.integers(0, 100), st.integers(0, 3), st.integers(2200, 2380))
+def test_a_lookalike_who_enters_as_a_player_leaves_takes_no_seat(step, phase, gap, entry):
+    room, others = Room(), ROW[:2]
+    room.seat(ROW, throws(600, 1000, 1400))
+    for x in (*range(1400 + phase, 2400, step), *[None] * gap, *range(entry, 1400, -150)):
+        room.wait([*others, face(x, GREEN)] if x else others, [], 0.3)
+    assert room.seat(ROW, throws(600, 1000, 1400)).get("C") in (None, "WHO", "WHOSE")
 
 
 def huddle(room):

@@ -24,8 +24,8 @@ def test_a_known_face_keeps_its_size_when_a_wide_crop_gets_it_wrong():
     network, people, picture = Exaggerating(), PeopleTracker(), np.zeros((1080, 1920, 3), np.uint8)
     detector = PeopleDetector(network)
     for time in (0.0, 0.3):
-        people.see_faces(detector.find(Frame(time, picture), people.people, afresh=True), time)
+        people.see_faces(detector.look(Frame(time, picture), people.people, True).faces, time)
     assert len(people.people) == 1
     network.wide = 90
-    found = detector.find(Frame(0.6, picture), people.people, afresh=True)
+    found = detector.look(Frame(0.6, picture), people.people, afresh=True).faces
     assert [sighting.size for sighting in found] == [40]

@@ -15,7 +15,7 @@ from referee.session.sessions import Sessions
 from referee.store.history import History
 from referee.store.writers import ChampionshipWriter
 from referee.tracking.layouts import Layout
-from referee.tracking.people import Person
+from referee.tracking.person import Person
 from referee.tracking.row import PeopleSeats
 from referee.tracking.seats import Seats
 from referee.views import KioskState, KioskView

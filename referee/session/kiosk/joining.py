@@ -11,7 +11,7 @@ from referee.session.kiosk.holding import Holding
 from referee.session.kiosk.names import are_alike, playful_name
 from referee.session.kiosk.pointing import NameRow, across
 from referee.session.reading import hand_view
-from referee.tracking.people import Person
+from referee.tracking.person import Person
 from referee.views import Marker, Pointer
 
 # Seconds and looks without their face or their hand: both, so that a slow machine drops nobody.

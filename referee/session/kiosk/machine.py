@@ -28,7 +28,7 @@ from referee.store.settings import Settings
 from referee.store.standings import Career, habits, recent_careers, tonight
 from referee.store.writers import MatchWriter
 from referee.tracking.layouts import Layout
-from referee.tracking.people import Person
+from referee.tracking.person import Person
 from referee.tracking.rounds import RoundReader
 from referee.tracking.row import PeopleSeats
 from referee.tracking.seats import Seats

@@ -16,7 +16,7 @@ from referee.session.reading import faces_of, hand_view
 from referee.session.viewing import SKIPS
 from referee.store.settings import Settings
 from referee.tracking.floor import OpenFloor
-from referee.tracking.people import Person
+from referee.tracking.person import Person
 from referee.tracking.seats import Seating, Seats
 from referee.tracking.tracker import Tracker
 from referee.video.frames import Frame

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from referee.language import _
-from referee.tracking.people import Person
+from referee.tracking.person import Person
 from referee.vision.hand import Hand
 
 _PAGE = 4  # names: with more, each is too narrow a target for an arm's length
