@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
-from referee.judging.verdict import Verdict
+from referee.judging.verdict import Throw, Verdict
 from referee.language import N_
 from referee.rules.faults import Fault, FaultKind
 from referee.rules.figures import FIVE, Figure
@@ -26,6 +26,13 @@ class Judged:
     time: float  # of the last frame read
     doubts: Mapping[str, Doubt] = field(default_factory=dict)
     lost: Collection[str] = ()  # whose faces have gone from view
+
+    @classmethod
+    def unseen(cls, beat: float, frame: Frame, doubts: Mapping[str, Doubt]) -> "Judged":
+        """A round of which there is nothing to read."""
+        throws = dict.fromkeys(doubts, Throw(fault=FaultKind.UNREADABLE))
+        verdict = Verdict(throws, dict.fromkeys(doubts, beat), beat)
+        return cls(beat, verdict, {}, frame, frame.time, doubts)
 
     @property
     def throws(self) -> dict[str, Figure | None]:

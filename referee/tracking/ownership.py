@@ -22,13 +22,15 @@ class Doubt(Enum):
     CROWDED = N_("too many hands are up. Onlookers, hands down")
     WHO = N_("who is who? Stand where your name is")
     HIDDEN = N_("someone walked in front. Onlookers, go round the back")
+    CUT = N_("the picture jumped during the throw")
+    PAUSED = N_("was that rock? Throw where you did before")
     RESTING = N_("hold your hand up, and out")
     WHICH = N_("throw with one hand only")
 
     @property
     def involves_others(self) -> bool:
         """Whether it may well be someone else's doing, and not this player's."""
-        return self not in (Doubt.RESTING, Doubt.WHICH)
+        return self not in (Doubt.PAUSED, Doubt.RESTING, Doubt.WHICH)
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from referee.judging.holds import FOLDED
 from referee.judging.naming import name
@@ -11,7 +12,7 @@ from referee.tracking.hands import RESIZED
 from referee.tracking.walks import was_covered
 from referee.video.buffer import FrameBuffer
 from referee.video.frames import Frame
-from referee.video.geometry import Box
+from referee.video.geometry import Box, Point
 from referee.vision.hand import Hand
 from referee.vision.reader import Reader
 
@@ -20,43 +21,58 @@ _STAYS = 1.1  # palms: a landed hand rebounds up to 0.7
 _LINGERS = 0.35  # seconds more that a fist must stay after an upward stroke, which may be its top
 _LEAVING = 0.15  # seconds: the longest gap between frames
 _JUST, _CARRIED = (0.1, 0.2), 2.5  # seconds, and palms that a walker's fist can go in them
+_IN_THE_COUNT = 0.4, 0.6, 0.8, 1.0, 1.2  # seconds before a throw: one is at a bottom
 _PARTS_SEARCHED, _PALMS_FITTED = 2, 3
+
+
+@dataclass(frozen=True)
+class Ending:
+    """How a count came to rest."""
+
+    below: Point | None = None  # where a fist rose from, if its last stroke was upward
 
 
 class Pumping:
     def __init__(self, reader: Reader, buffer: FrameBuffer) -> None:
         self._reader, self._buffer = reader, buffer
 
-    def threw(
-        self, hand: Hand, pump: Pump, lane: Box, head: Box | None, *, upright: bool, alone: bool
-    ) -> bool:
-        """Whether this hand was a fist that travelled, and is still where it landed.
+    def ending(
+        self, hand: Hand, pump: Pump, lane: Box, head: Box | None, *, alone: bool
+    ) -> Ending | None:
+        """None unless this hand was a fist that travelled, and is still where it landed.
 
-        Someone `upright` never ends a count of fists at the top of a stroke. A hand that bears
-        the throw out `alone` is looked for harder in the strokes before.
+        A hand that bears the throw out `alone` is looked for harder in the strokes before.
         """
         top, before = self._seen(hand, pump.top, pump.previous)
         seen = [each for each in (top, before) if each]
         if not seen and alone and self._waved(hand, pump, lane):
-            return False
-        # A fist that was only out of sight behind someone has not travelled.
-        covered = head and not (top or is_open(hand)) and was_covered(self._buffer, head, pump)
+            return None
+        # A hand that was only out of sight behind someone has not travelled.
+        unchanged = not is_open(hand) or (before and is_open(before))
+        stroke = pump.previous - _LEAVING, pump.due
+        covered = head and unchanged and not top and was_covered(self._buffer, head, *stroke)
         if covered or (not _pumped(hand, top, seen) and (seen or not hand.is_clear)):
             # The fit may also have clung to the palm that the fist lands on.
             fists = self._passing_fists(hand, pump, lane, tops=1 if covered else 2)
             top = next((f for f, time in fists if not (head and self._went_by(f, time))), None)
             if not top:
-                return False
-        return (is_open(hand) and bool(top or seen)) or self._stays(hand, pump, top, upright)
+                return None
+        if is_open(hand) and (top or seen):
+            return Ending()
+        if not top:  # which tells whether the stroke was upward
+            top = next((fist for fist, _ in self._passing_fists(hand, pump, lane, tops=1)), None)
+        return self._stays(hand, pump, top)
 
-    def _stays(self, hand: Hand, pump: Pump, top: Hand | None, upright: bool) -> bool:
+    def _stays(self, hand: Hand, pump: Pump, top: Hand | None) -> Ending | None:
         across, down = (a - b for a, b in zip((top or hand).centre, hand.centre, strict=True))
         risen = down > abs(across)
         (later,) = self._seen(hand, pump.due + (_LINGERS if risen else -_LEAVING))
-        if later is None or (risen and upright):
-            return False
+        if later is None:
+            return None
         furthest = min(_STAYS * hand.palm, math.hypot(across, down) / 2 if risen else math.inf)
-        return math.dist(later.centre, hand.centre) < furthest
+        if math.dist(later.centre, hand.centre) >= furthest:
+            return None
+        return Ending(top.centre if top and risen else None)
 
     def opened(self, hand: Hand, pump: Pump) -> bool:
         """Whether a fist has become another figure, which no pause in a count does."""
@@ -64,6 +80,18 @@ class Pumping:
             return False
         top, before = self._seen(hand, pump.top, pump.previous)
         return _pumped(hand, top, [each for each in (top, before) if each])
+
+    def was_a_fist(self, hand: Hand, time: float) -> bool:
+        """Whether this hand was open by this time, and a fist in about its place just before."""
+        (then,) = self._seen(hand, time - _LEAVING)
+        earlier = (self._seen(hand, time - seconds)[0] for seconds in _IN_THE_COUNT)
+        fists = (each and each.is_clear and not is_open(each) for each in earlier)
+        return then is not None and is_open(then) and any(fists)
+
+    def was_counting(self, parts: Sequence[tuple[Box, Pump]]) -> bool:
+        """Whether a fist made either of the last two strokes in one of these parts."""
+        last = [(box, replace(pump, previous=pump.landing)) for box, pump in parts]
+        return len(parts) > 1 and (self.vanished(last, ()) or self.vanished(parts, ()))
 
     def was_raised(self, hand: Hand, pump: Pump, lane: Box) -> bool:
         """Whether this fist was seen elsewhere at the top of the stroke."""

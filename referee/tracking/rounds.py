@@ -269,8 +269,12 @@ class RoundReader:
         lost = [p for p, person in seating.people.items() if person.has_face and person.hidden]
         judged = Judged(terms.beat, verdict, hands, shown, last.time, seating.doubts, lost)
         # If the fist that vanished is found again as a fist, it may only have been carried there.
-        carried = read.vetted.by_absence and set(judged.throws.values()) == {Figure.ROCK}
-        return None if carried else judged
+        # And if the others count on, it was not theirs.
+        carried = set(judged.throws.values()) == {Figure.ROCK}
+        early = (
+            not any(judged.throws.values()) and min(judged.moments.values(), default=0) > terms.end
+        )
+        return None if read.vetted.by_absence and (carried or early) else judged
 
 
 def _is_plainly_open(track: Track) -> bool:

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from referee.judging.holds import STROKE_MOTION
-from referee.judging.strokes import Pump
 from referee.tracking.person import Person
 from referee.video import motion
 from referee.video.buffer import FrameBuffer
@@ -21,6 +20,7 @@ _LEVEL = 0.8  # of a player's face: someone with a smaller one walks well behind
 _BODY = 2.0  # face widths from a walker's face to the edge of their swinging arm
 _COUNT = 1.7  # seconds before a beat that hold a stroke of even the slowest count
 _MOMENT = 0.15  # seconds: the longest gap between frames
+_BESIDE = range(-2, 3)  # face widths from a head, where that of a passer is while they hide a hand
 _SQUARE = (0, 0), (1, 0), (1, 1), (0, 1)
 
 
@@ -80,9 +80,9 @@ def _placed(person: Person, time: float) -> Person:
     return replace(person, place=(person.trail.x, person.place[1]), seen=time)
 
 
-def was_covered(buffer: FrameBuffer, head: Box, pump: Pump) -> bool:
-    """Whether this face was gone at some time in the last stroke, as behind a faceless passer."""
-    greys = [frame.grey for frame in buffer.between(pump.previous - _MOMENT, pump.due)]
+def was_covered(buffer: FrameBuffer, head: Box, start: float, end: float) -> bool:
+    """Whether this face was gone at some time in between, as behind a faceless passer."""
+    greys = [frame.grey for frame in buffer.between(start, end)]
     return bool(greys and buffer.latest and motion.has_changed(greys, head, buffer.latest.size[0]))
 
 
@@ -91,7 +91,8 @@ def swung(buffer: FrameBuffer, hand: Hand, head: Box, beat: float, walks: Sequen
     if buffer.latest is None:
         return False
     frames, width = buffer.between(beat - _COUNT, beat + _MOMENT), buffer.latest.size[0]
-    at_head = motion.shares(frames, np.array(_SQUARE) * head.width + (head.x, head.y), 0, width)
+    squares = (np.array(_SQUARE) * head.width + (head.x + n * head.width, head.y) for n in _BESIDE)
+    at_head = [share for square in squares for share in motion.shares(frames, square, 0, width)]
     strokes = [
         time
         for time, share in motion.shares(frames, hand.points, hand.palm, width)

@@ -48,10 +48,8 @@ class Swings:
         if self._times and max(buffered.time - self._times[-1], interval) < _CLOSEST:
             return
         levels = np.log(shrunk(buffered.grey, _PIXELS) + np.float32(DARKEST))
-        kept = self._times, self._sums, self._cells, self._steps
         if self._last is None or self._last.shape != levels.shape:
-            for each in kept:
-                each.clear()
+            self.forget(before=np.inf)
             self._last, whole = levels, Box.of(levels)
             side = min(whole.width, whole.height)
             tiles = [(s, crop) for s in (*_SIDES, _FINEST) for crop in whole.tiles(s * side, 0.5)]
@@ -66,8 +64,11 @@ class Swings:
         )
         self._cells.append(_cells(self._sums[-1], *self._edges))
         self._steps.append(_size(self._cells[-1] - self._cells[max(len(self._cells) - 2, 0)]))
-        while self._times[0] < buffered.time - self._memory:
-            for each in kept:
+        self.forget(before=buffered.time - self._memory)
+
+    def forget(self, before: float) -> None:
+        while self._times and self._times[0] < before:
+            for each in (self._times, self._sums, self._cells, self._steps):
                 each.popleft()
 
     def liveliest(self, count: int, least: float, width: float) -> list[tuple[Box, Swing]]:

@@ -1,6 +1,7 @@
 """Rounds with no countdown, and what `watch` says when it finds none."""
 
 import re
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -29,6 +30,47 @@ def test_the_players_own_beat_is_found(reader, style):
     rounds = watched(reader, scripted(script, (960, 540), **style).frames(11.5, 20), 2)
     assert [figures(played) for played in rounds] == list(script.values())
     assert [played.time for played in rounds] == pytest.approx(list(script), abs=0.15)
+
+
+def test_a_rock_that_is_thrown_upwards_counts_in_later_rounds_too(reader):
+    script = {3.0: "paper scissors", 8.0: "rock rock"}
+    frames = scripted(script, SIZE, style={"slant": 180, "depth": 1.5}).frames(9.5, 20)
+    assert [figures(played) for played in watched(reader, frames, 2)] == list(script.values())
+
+
+@pytest.mark.parametrize(("depth", "asked"), [(1.2, True), (3.6, False)])
+def test_fists_that_stop_at_the_top_are_no_rocks_and_by_the_face_they_cheer(reader, depth, asked):
+    scene = scripted({3.0: "paper scissors", 8.6: "rock rock"}, SIZE, strokes=4)
+    for actor in scene.actors:
+        actor.plans[1] = replace(actor.plans[1], depth=depth)
+    frames = (Frame(n / 20, scene.picture(min(n / 20, 8.35))) for n in range(200))
+    _, *later = watched(reader, frames, 2)
+    assert [played.status for played in later] == ["void"] * asked
+    assert all("was that rock?" in played.faults[0].advice for played in later)
+
+
+def edited(scene, cut, seconds):
+    """From the cut on, a camera that is further off, and shows the furniture."""
+    furniture = np.random.default_rng(0).integers(0, 255, (9, 16, 1), np.uint8).repeat(3, axis=2)
+    for frame in scene.frames(seconds, 20):
+        wider = cv2.resize(furniture, SIZE, interpolation=cv2.INTER_NEAREST)
+        wider[160:460, 60:700] = cv2.resize(frame.image[40:415, 80:880], (640, 300))
+        yield Frame(frame.time, wider) if frame.time > cut else frame
+
+
+@pytest.mark.parametrize("cut", [-0.3, -0.1, 0.1])
+@pytest.mark.parametrize("tempo", [0.5, 1.0])
+def test_a_cut_in_the_last_stroke_is_a_void_round(reader, cut, tempo):
+    scene = scripted({4.0: "paper scissors"}, SIZE, tempo)
+    (played,) = watched(reader, edited(scene, 4 + cut, 5.5), 2)
+    assert played.status == "void"
+    assert {fault.advice for fault in played.faults} == {"the picture jumped during the throw"}
+
+
+@pytest.mark.parametrize("cut", [2.3, 4.9])
+def test_a_cut_before_the_last_two_strokes_or_after_the_hold_costs_nothing(reader, cut):
+    scene = scripted({4.0: "paper scissors"}, SIZE)
+    assert [figures(p) for p in watched(reader, edited(scene, cut, 6), 2)] == ["paper scissors"]
 
 
 @pytest.mark.parametrize("slant", [7, 90])

@@ -19,8 +19,10 @@ from referee.video.frames import Frame
 from referee.views import Phase
 from tests.scenes import Game, faults, figures, scripted, watched
 
+HIDING = rendered.passer_in_the_count, rendered.faceless_passer
 
-@pytest.mark.parametrize("scene", [s for s in rendered.SCENES if s != rendered.passer_in_the_count])
+
+@pytest.mark.parametrize("scene", [scene for scene in rendered.SCENES if scene not in HIDING])
 def test_everyone_keeps_their_own_throw(scene):
     assert rendered.outcome(scene, seed=0) == "right"
 
@@ -36,6 +38,11 @@ def test_a_count_behind_a_passer_is_a_void_round_and_still_fists_are_none(reader
     _, *later = watched(reader, script.frames(), 3)
     assert [played.status for played in later] == ["void"] * counting
     assert all("walked in front" in played.faults[0].advice for played in later)
+
+
+@pytest.mark.parametrize("seed", [0, 9, 34])
+def test_a_count_behind_a_passer_with_no_face_does_not_vanish(seed):
+    assert rendered.outcome(rendered.faceless_passer, seed) == "void"
 
 
 def test_a_player_who_has_left_the_picture_is_told_how_to_come_back(reader):

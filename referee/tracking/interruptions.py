@@ -1,0 +1,67 @@
+"""What can break off the view of a count: a cut, or someone who passes before the players."""
+
+import math
+from collections.abc import Sequence
+
+from referee.tracking.person import Person
+from referee.video.buffer import BufferedFrame, FrameBuffer
+from referee.video.cuts import has_cut
+
+_JUMP = 1.0  # mean grey levels of change, under which no frame need be compared with the last
+_BEFORE, _AFTER = 0.3, 0.15  # seconds round a jump: a flash has gone again by then
+_PASSING = 1.5  # seconds for which a passer hides one player at most
+_SAME_PLACE = 1.0  # face widths
+_WAKE = 1.5  # seconds after a passer, for which their motion still drowns a count
+_PROBES_APART = 0.45  # seconds: no hold that was worth reading falls between two
+_BEHIND = 0.8  # seconds: a count that can be followed has been proposed by then
+
+
+class Cuts:
+    def __init__(self, buffer: FrameBuffer) -> None:
+        self._buffer = buffer
+        self._last: BufferedFrame | None = None
+        self.jump: float | None = None  # when the scene changed, until it is known to have stayed
+
+    def add(self, buffered: BufferedFrame, change: float) -> None:
+        last, self._last = self._last, buffered.without_colour
+        if self.jump is None and last and change > _JUMP and has_cut([last.grey, buffered.grey]):
+            self.jump = buffered.time
+
+    def take(self, now: float) -> float | None:
+        """The time of a cut, once."""
+        jump = self.jump
+        if jump is None or now < jump + _AFTER:
+            return None
+        self.jump, frames = None, self._buffer.between(jump - _BEFORE, now)
+        return jump if has_cut([frame.grey for frame in frames]) else None
+
+
+class Passers:
+    """Known by the players whom they hide for a moment, since their own face may never show."""
+
+    def __init__(self) -> None:
+        self._covered: dict[int, Person] = {}
+        self._first = self._last = self._probed = -math.inf  # of the latest passing
+
+    def add(self, now: float, players: Sequence[Person]) -> None:
+        for person in players:
+            covered = (person.trail and not person.trail.in_view) or person.odd_looks
+            if covered:
+                self._covered.setdefault(person.number, person)
+            before = None if covered or person.hidden else self._covered.pop(person.number, None)
+            if before and now - before.seen < _PASSING and before.apart(person.place) < _SAME_PLACE:
+                self._first = self._first if self.disturb(before.seen) else before.seen
+                self._last = now
+        numbers = {person.number for person in players}
+        self._covered = {n: person for n, person in self._covered.items() if n in numbers}
+
+    def disturb(self, time: float) -> bool:
+        return self._first <= time <= self._last + _WAKE
+
+    def probe(self, now: float, after: float) -> float | None:
+        """A moment at which to look for a throw that motion may have missed."""
+        moment = now - _BEHIND
+        if moment < max(self._probed + _PROBES_APART, after) or not self.disturb(moment):
+            return None
+        self._probed = moment
+        return moment

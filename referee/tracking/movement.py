@@ -1,0 +1,85 @@
+"""What has moved since the last throw: the pumps in the whole picture, or round one hand."""
+
+import math
+import statistics
+from collections.abc import Sequence
+
+from referee.judging.arrivals import Arrivals
+from referee.judging.strokes import MEMORY, Pump, pumps
+from referee.tracking.interruptions import Cuts
+from referee.video.buffer import FrameBuffer
+from referee.video.geometry import Box
+from referee.video.swings import Swing, Swings
+
+Part = tuple[Box, Pump]
+
+IN_STEP = 0.3  # seconds from the group's beat
+SAME_BEAT = 0.15  # seconds within which two landings are one
+_PARTS, _LIVELY = 16, 0.03  # the parts that are looked at, and their least change in log level
+_LOOK_ON = 0.3  # seconds after a landing, before which no pump is due
+
+
+class Movement:
+    def __init__(self, buffer: FrameBuffer) -> None:
+        self._buffer, self._swings, self._cuts = buffer, Swings(MEMORY), Cuts(buffer)
+        self._seen = -math.inf
+        self._before_jump: Sequence[Part] = ()
+        self.thrown = -math.inf  # no stroke up to this moment belongs to the next count
+        self.parts: Sequence[Part] = ()  # where the latest search found a pump
+        self.ended = False  # whether the source has
+        self.arrivals = Arrivals()
+
+    @property
+    def has_jumped(self) -> bool:
+        """Whether the last frames may be of another scene."""
+        return self._cuts.jump is not None
+
+    def take_in(self, until: float) -> None:
+        for buffered in self._buffer.between(self._seen + 1e-6, until):
+            change = float(buffered.changed[::2, ::2].mean())
+            self._swings.add(buffered, self._buffer.repeats.interval)
+            self.arrivals.add(buffered.time, change)
+            if not self.has_jumped:
+                self._before_jump = self.parts
+            self._cuts.add(buffered, change)
+            self._seen = buffered.time
+
+    def take_cut(self) -> tuple[float, list[Part]] | None:
+        """The time of a cut, once, and the pumps that it broke off."""
+        cut = self._cuts.take(self._seen)
+        if cut is None:
+            return None
+        self._swings.forget(before=cut)  # to a swing, the jump is a stroke that stays
+        self.parts = ()
+        return cut, [(box, pump) for box, pump in self._before_jump if pump.previous > self.thrown]
+
+    def search(self, since: float, width: float, faces: Sequence[float]) -> None:
+        """For pumps that have landed since then, in a picture and among faces of these widths."""
+        parts = self._pumps_in(self._swings.liveliest(_PARTS, _LIVELY, width), since)
+        if faces and len(parts) < _PARTS / 2:  # other motion may have drowned the count
+            close = self._swings.steadiest(_PARTS // 2, _LIVELY, width, statistics.median(faces))
+            pumped = dict(parts)
+            parts += self._pumps_in([part for part in close if part[0] not in pumped], since)
+        self.parts = parts
+
+    def pump_in(self, lane: Box, width: float, beat: float) -> Pump | None:
+        """The pump that landed on the beat, followed until it stayed or rose."""
+        until = beat + _LOOK_ON
+        while True:
+            frame = self._buffer.at(until)
+            self.take_in(frame.time if frame else math.inf)
+            self.ended |= frame is None
+            samples = self._swings.within(lane, width, beat + SAME_BEAT)
+            found = pumps(samples, (self.thrown, beat - IN_STEP))
+            near = [pump for pump in found if pump.landing < beat + IN_STEP]
+            pump = min(near, key=lambda p: (not p.stayed, abs(p.landing - beat)), default=None)
+            if not (frame and pump):
+                return pump
+            if pump.stayed or pump.rose or self._seen > pump.due + SAME_BEAT:
+                return pump
+            until = max(pump.due, self._seen + SAME_BEAT / 2)
+
+    def _pumps_in(self, parts: Sequence[tuple[Box, Swing]], since: float) -> list[Part]:
+        """Those that show a fresh pump, each with the one that stayed, or else with its last."""
+        found = ((box, list(pumps(swing, (self.thrown, since)))) for box, swing in parts)
+        return [(box, next((p for p in ps if p.stayed), ps[-1])) for box, ps in found if ps]

@@ -1,0 +1,209 @@
+"""Whether the players' hands bear out a beat that motion has proposed."""
+
+import math
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+
+from referee.judging.strokes import TO_THE_TOP, Pump
+from referee.tracking.interruptions import Passers
+from referee.tracking.movement import IN_STEP, Movement
+from referee.tracking.ownership import Doubt
+from referee.tracking.person import Person
+from referee.tracking.pumping import Ending, Pumping, is_open
+from referee.tracking.rounds import RoundReader, Vetted
+from referee.tracking.walks import Walk, Walks, swung, was_covered
+from referee.video.geometry import Box
+from referee.vision.hand import Hand
+
+_LANE = 3.0  # palms each way from a hand, in which its strokes are looked for
+_SPOT = 1.1  # palms: the same, where other motion in the lane has drowned them
+_PUMPERS = 1 / 3  # of the players must pump; the others may just show their figure
+_RESTS = 0.55  # seconds for which even the slowest count does not leave a fist where it landed
+_LAST_STROKE = 0.6  # seconds before a beat, at a usual pace
+
+
+@dataclass(frozen=True)
+class Proposal:
+    beat: float
+    in_play: Sequence[str]
+    is_probe: bool = False  # whether only a passer gave cause for it, so that it cannot score
+
+
+class Vetter:
+    def __init__(self, round_reader: RoundReader, movement: Movement) -> None:
+        self._round_reader, self._movement, self._walks = round_reader, movement, Walks()
+        self.pumping = Pumping(round_reader.tracker.reader, round_reader.buffer)
+        self.passers = Passers()
+        self.handless = 0  # rhythms after which no hand was found
+
+    def see(self, now: float, people: Sequence[Person]) -> None:
+        self._walks.add(now, people)
+        self.passers.add(now, list(self._round_reader.seats.named(people).values()))
+
+    def vet(
+        self, proposal: Proposal, hands: Mapping[str, Hand], people: Mapping[str, Person]
+    ) -> Vetted | None:
+        """None unless a count ended here, in view or behind someone."""
+        beat, walks = proposal.beat, self._walks.around(proposal.beat)
+        heads = {p: person.head for p, person in people.items() if person.has_face}
+        walking = {player for player, person in people.items() if person.number in walks}
+        crossed = {
+            player
+            for player in hands.keys() & people.keys() - walking
+            if any(walk.hides(people[player], hands[player]) for walk in walks.values())
+        }
+        disturbed, walkers = walking | crossed, list(walks.values())
+        if not proposal.is_probe:
+            vetted = self._seen(proposal, hands, people, disturbed, walkers)
+            if vetted:
+                return vetted
+        if crossed or self.passers.disturb(beat):
+            ended = self._has_opened(beat, hands) or self._has_landed(proposal, hands)
+        else:
+            ended = self._were_covered(beat, heads) and self._has_opened(beat, hands)
+        # A walker alone gives a still hand a kind of pump, so one must have moved in plain view.
+        buffer, headed = self._round_reader.buffer, hands.keys() & heads.keys()
+        if not (ended and any(swung(buffer, hands[p], heads[p], beat, walkers) for p in headed)):
+            return None
+        hidden = disturbed & {*proposal.in_play} or proposal.in_play
+        return Vetted(doubts=dict.fromkeys(hidden, Doubt.HIDDEN))
+
+    def _seen(
+        self,
+        proposal: Proposal,
+        hands: Mapping[str, Hand],
+        people: Mapping[str, Person],
+        disturbed: Collection[str],
+        walks: Sequence[Walk],
+    ) -> Vetted | None:
+        """None unless enough hands themselves pumped and stayed: a sleeve or a wave can seem to."""
+        beat, in_play = proposal.beat, proposal.in_play
+        needed = max(math.ceil(sum(p not in disturbed for p in in_play) * _PUMPERS), 1)
+        lanes = {p: self._lane(p, hands, _LANE) for p in hands if p not in disturbed}
+        own = self._own_pumps(lanes, hands, beat, needed)
+        if self._is_counting(own, lanes, hands):
+            return None
+        needed, doubts = self._borne_out(own, hands, people, lanes, needed)
+        by_absence = needed > 0
+        if needed and len(hands) < len(in_play) and not (self._movement.ended or disturbed):
+            needed -= self._has_vanished(beat, hands, walks)
+        if needed:
+            self.handless += not hands
+            return Vetted(doubts=doubts) if len(doubts) >= needed else None
+        pauses = {player: pump.landing for player, pump in own.items() if pump.stayed}
+        pauses |= {
+            player: beat + min(TO_THE_TOP * pump.period, _RESTS)
+            for player, pump in own.items()
+            if pump.rose
+        }
+        return Vetted(pauses, by_absence=by_absence)
+
+    def _borne_out(
+        self,
+        own: Mapping[str, Pump],
+        hands: Mapping[str, Hand],
+        people: Mapping[str, Person],
+        lanes: Mapping[str, Box],
+        needed: int,
+    ) -> tuple[int, dict[str, Doubt]]:
+        """How many throws are still needed, and the fists that may only be pausing at the top."""
+        alone, upright, doubts = needed == 1, self._round_reader.heads, {}
+        for player, pump in own.items():
+            hand, person = hands[player], people.get(player)
+            if needed and not pump.stayed:
+                needed -= self.pumping.opened(hand, pump)
+            elif needed:
+                head = person.head if person and person.has_face else None
+                ending = self.pumping.ending(hand, pump, lanes[player], head, alone=alone)
+                if ending and not (
+                    player in upright and self._is_odd(ending, player, hand, person)
+                ):
+                    needed -= 1
+                elif ending and head and hand.centre[1] > head.y + head.height:  # higher, a cheer
+                    doubts[player] = Doubt.PAUSED
+        return needed, doubts
+
+    def _is_odd(self, ending: Ending, player: str, hand: Hand, person: Person | None) -> bool:
+        """Whether a fist has stopped at the top, and its owner is not known to throw there."""
+        if ending.below is None:
+            return False
+        usual = self._round_reader.seats.usual(player, person)
+        return usual is None or math.dist(usual, ending.below) < math.dist(usual, hand.centre)
+
+    def _has_vanished(self, beat: float, hands: Mapping[str, Hand], walks: Sequence[Walk]) -> bool:
+        landed = [
+            (box, pump)
+            for box, pump in self._movement.parts
+            if pump.stayed
+            and abs(pump.landing - beat) < IN_STEP
+            and not any(walk.passes(box.centre[0]) for walk in walks)
+        ]
+        return self.pumping.vanished(landed, list(hands.values()))
+
+    def _were_covered(self, beat: float, heads: Mapping[str, Box]) -> bool:
+        """A brisk passer can fall between the looks for faces. One face alone may have turned."""
+        buffer, span = self._round_reader.buffer, (beat - _LAST_STROKE, beat + IN_STEP)
+        return sum(was_covered(buffer, head, *span) for head in heads.values()) > 1
+
+    def _has_opened(self, beat: float, hands: Mapping[str, Hand]) -> bool:
+        """Whether some fist had become another figure by this beat."""
+        shown = (hand for hand in hands.values() if is_open(hand) and hand.is_clear)
+        return any(self.pumping.was_a_fist(hand, beat) for hand in shown)
+
+    def _has_landed(self, proposal: Proposal, hands: Mapping[str, Hand]) -> bool:
+        """Whether, seen close up, some fist seems to have pumped and stayed."""
+        beat, spots = proposal.beat, {p: self._lane(p, hands, _SPOT) for p in hands}
+        own = {p: pump for p, spot in spots.items() if (pump := self._pump_in(spot, beat))}
+        latest = beat if proposal.is_probe else math.inf  # motion may yet propose a later one
+        return not self._is_counting(own, spots, hands) and any(
+            pump.stayed and pump.landing <= latest and not is_open(hands[player])
+            for player, pump in own.items()
+        )
+
+    def _own_pumps(
+        self, lanes: Mapping[str, Box], hands: Mapping[str, Hand], beat: float, needed: int
+    ) -> dict[str, Pump]:
+        """Each lane's. While too few have stayed, those that are not plain are looked at closer."""
+        own = {p: pump for p, lane in lanes.items() if (pump := self._pump_in(lane, beat))}
+        if sum(pump.stayed for pump in own.values()) >= needed:
+            return own
+        for player, lane in lanes.items():
+            hand, pump = hands[player], own.get(player)
+            if pump and (pump.stayed or (pump.rose and not is_open(hand))):
+                continue
+            pump = self._pump_in(self._lane(player, hands, _SPOT), beat)
+            # So close up, a still fist that is hidden twice looks like one that has left twice.
+            if pump and (is_open(hand) or self.pumping.was_raised(hand, pump, lane)):
+                own[player] = pump
+        return own
+
+    def _is_counting(
+        self, own: Mapping[str, Pump], lanes: Mapping[str, Box], hands: Mapping[str, Hand]
+    ) -> bool:
+        """Whether most have risen again. A rebound can look so, so half must also come down."""
+        if any(is_open(hands[player]) for player in own):
+            return False
+        risen = {player: pump for player, pump in own.items() if pump.rose}
+        stayed = sum(pump.stayed for pump in own.values())
+        if len(risen) != stayed:
+            return len(risen) > stayed
+        return any(self._pump_in(lanes[p], pump.landing + pump.period) for p, pump in risen.items())
+
+    def _pump_in(self, lane: Box, beat: float) -> Pump | None:
+        return self._movement.pump_in(lane, self._round_reader.tracker.picture.width, beat)
+
+    def _lane(self, player: str, hands: Mapping[str, Hand], palms: float) -> Box:
+        """Where this hand's strokes are: round it, and no nearer to anyone else's."""
+        round_reader, (x, y) = self._round_reader, hands[player].centre
+        room = (
+            round_reader.boxes[player]
+            if round_reader.seats.layout.kind == "grid"
+            else round_reader.tracker.picture
+        )
+        reach = [palms * hands[player].palm] * 4
+        for other_x, other_y in (hand.centre for name, hand in hands.items() if name != player):
+            across, down = other_x - x, other_y - y
+            side = across > 0 if abs(across) > abs(down) else 2 + (down > 0)
+            reach[side] = min(reach[side], max(abs(across), abs(down)) / 2)
+        left, right, up, down = reach
+        return Box(x - left, y - up, left + right, up + down).clipped(room)
