@@ -1,12 +1,9 @@
 """Every command and flag of release 1.0.0, in runs that do their job. Nothing is taken out."""
 
 import json
-import shlex
-import shutil
 from pathlib import Path
 
 import cv2
-import pytest
 
 from tests.scenes import save, scripted
 
@@ -17,22 +14,6 @@ SOURCE = "--source duel.mp4 --no-mirror"
 JUDGING = "--seats auto --strictness children"
 OUTPUT = "--json --events events.jsonl"
 LIVE = f"{SOURCE} {SCREEN} {SETTINGS}"
-
-
-@pytest.fixture
-def run(cli, duel_video, unhurried):
-    shutil.copy(duel_video, "duel.mp4")
-    Path("own.toml").write_text("tempo = 0.6\n")
-    Path("throws.csv").write_text("Sam,Julie\nrock,paper\n")
-    Path("heats.csv").write_text("Sam,Julie,Abe\ns,r,r\nr,s\n")
-
-    def run(line, *written):
-        ran = cli(*shlex.split(line))
-        assert ran.status == 0, ran.err
-        assert all(Path(name).stat().st_size for name in written)
-        return ran
-
-    return run
 
 
 def test_play(run):
