@@ -46,8 +46,8 @@ class BeatDetector:
         movement.take_in(now)
         people = tracker.people.people
         self._vetter.see(now, people)
-        if (cut := movement.take_cut()) and self._vetter.pumping.was_counting(cut[1]):
-            self._cut = cut[0]
+        if (cut := movement.take_cut()) and self._vetter.pumping.was_counting(*cut):
+            self._cut, _ = cut
             return self._cut
         if movement.has_jumped:
             return None

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from referee.tracking.matching import good_pairings
-from referee.tracking.person import IN_THE_WAY, SWAY, Person, Sighting, Trail, unlikeness
+from referee.tracking.person import IN_THE_WAY, SWAY, UNWATCHED, Person, Sighting, Trail, unlikeness
 from referee.video.geometry import Point
 
 _FORGOTTEN = 2.0  # seconds out of sight: longer than it takes to pass behind someone
@@ -14,7 +14,6 @@ _MOMENTUM = 1.0  # seconds for which someone out of sight is taken to walk on
 _JITTER, _PACE = 0.45, 1.6  # face widths of error in a predicted place: always, and a second
 _SWERVE = 0.3  # of a walker's speed, that is added to that error
 _WALK = 8.0  # face widths a second, at which a newcomer may be going
-UNWATCHED = 1.0  # seconds between looks in which anyone may have gone anywhere
 _GROWTH = 0.25  # the usual change in a face's log size between looks
 _FADE = 0.3  # the weight of one look in what is known of someone's clothes
 _CHANGED = 3  # looks in a row in plainly other clothes, after which those are theirs
@@ -76,7 +75,9 @@ class PeopleTracker:
         """Take these people for who they seem to be, for the same reasons."""
 
         def assured(person: Person, _: Sequence[Person]) -> Person:
-            trail = person.trail and replace(person.trail, told=person.unsure or person.trail.told)
+            trail = person.trail and replace(
+                person.trail, told=person.in_doubt or person.trail.told
+            )
             return replace(person, trail=trail, unsure=False)
 
         self._change(numbers, assured)

@@ -10,6 +10,7 @@ Clothes = tuple[float, ...]  # a few log levels of the colour under a face
 _SAME_CLOTHES, _OTHER_CLOTHES = 0.15, 0.48  # distances
 ALIKE = 0.5  # unlikeness, at which one pair of tops in ten is mistaken
 IN_THE_WAY = 2.0  # face widths within which another hides their chest
+UNWATCHED = 1.0  # seconds between looks in which anyone may have gone anywhere
 SWAY = 1.5  # face widths a second: whoever is faster is walking
 _STEP = 3.0  # face widths that a brisk walker covers between two looks
 
@@ -40,7 +41,7 @@ class Trail:
     lost: bool = False  # whether the last search for it failed
     out: bool = False  # whether the latest look lost it on its way out of the picture
     mixed: bool = False  # whether it may have been exchanged for a like one
-    told: bool = False  # whether that has voided a round; it does so again when their face shows
+    told: bool = False  # whether it has voided a round; if mixed, so does their face, when it shows
 
 
 @dataclass(frozen=True)
@@ -74,6 +75,17 @@ class Person:
     @property
     def shows_face(self) -> bool:
         return self.has_face and not self.hidden
+
+    @property
+    def is_real(self) -> bool:
+        """Whether their face was seen for longer than a false one lasts."""
+        return self.has_face and self.seen - self.since > UNWATCHED
+
+    @property
+    def in_doubt(self) -> bool:
+        """Whether a hand at their place may be another's, as when neither face nor top is there."""
+        trail, gone = self.trail, self.is_real and self.missed - self.seen > UNWATCHED
+        return self.unsure or (gone and trail is not None and trail.lost and not trail.told)
 
     @property
     def walks(self) -> bool:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from referee.judging.holds import FOLDED
 from referee.judging.naming import name
@@ -21,7 +21,7 @@ _STAYS = 1.1  # palms: a landed hand rebounds up to 0.7
 _LINGERS = 0.35  # seconds more that a fist must stay after an upward stroke, which may be its top
 _LEAVING = 0.15  # seconds: the longest gap between frames
 _JUST, _CARRIED = (0.1, 0.2), 2.5  # seconds, and palms that a walker's fist can go in them
-_IN_THE_COUNT = 0.4, 0.6, 0.8, 1.0, 1.2  # seconds before a throw: one is at a bottom
+_IN_THE_COUNT = [n / 10 for n in range(2, 13)]  # seconds before its end: some show a sharp fist
 _PARTS_SEARCHED, _PALMS_FITTED = 2, 3
 
 
@@ -88,10 +88,16 @@ class Pumping:
         fists = (each and each.is_clear and not is_open(each) for each in earlier)
         return then is not None and is_open(then) and any(fists)
 
-    def was_counting(self, parts: Sequence[tuple[Box, Pump]]) -> bool:
-        """Whether a fist made either of the last two strokes in one of these parts."""
-        last = [(box, replace(pump, previous=pump.landing)) for box, pump in parts]
-        return len(parts) > 1 and (self.vanished(last, ()) or self.vanished(parts, ()))
+    def was_counting(self, until: float, parts: Sequence[tuple[Box, Pump]]) -> bool:
+        """Whether the pumps in these parts were a fist's. It may be a blur in most frames."""
+        strongest = [box for box, _ in _strongest(parts, 2 * _PARTS_SEARCHED) if len(parts) > 1]
+        # A sleeve can change a part more than the fist beyond it does.
+        for box in (*strongest, *(box.grown(box.width / 2) for box in strongest[:1])):
+            found = [hand for ago in _IN_THE_COUNT for hand in self._hands_in(box, until - ago)]
+            fists = [hand for hand in found if not is_open(hand)]
+            if 2 * len(fists) > len(found) and any(fist.is_clear for fist in fists):
+                return True
+        return False
 
     def was_raised(self, hand: Hand, pump: Pump, lane: Box) -> bool:
         """Whether this fist was seen elsewhere at the top of the stroke."""
@@ -122,9 +128,7 @@ class Pumping:
     def vanished(self, landed: Sequence[tuple[Box, Pump]], known: Sequence[Hand]) -> bool:
         """Whether a fist pumped in one of these parts, where no hand was found afterwards."""
         empty = [(box, p) for box, p in landed if not any(box.holds(*h.centre) for h in known)]
-        for box, pump in sorted(empty, key=lambda part: -part[1].depth * part[0].width)[
-            :_PARTS_SEARCHED
-        ]:
+        for box, pump in _strongest(empty, _PARTS_SEARCHED):
             before, top = (
                 next(self._fists_in(box, time), None) for time in (pump.previous, pump.top)
             )
@@ -171,6 +175,10 @@ class Pumping:
                 lambda f: self._reader.follow(f.image, hand.crop, 3) if f else None, frames
             )
         )
+
+
+def _strongest(parts: Sequence[tuple[Box, Pump]], count: int) -> list[tuple[Box, Pump]]:
+    return sorted(parts, key=lambda part: -part[1].depth * part[0].width)[:count]
 
 
 def _pumped(hand: Hand, top: Hand | None, seen: Sequence[Hand]) -> bool:

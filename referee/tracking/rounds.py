@@ -16,6 +16,7 @@ from referee.tracking.pumping import is_open
 from referee.tracking.seats import Seating, Seats
 from referee.tracking.traces import Traces
 from referee.tracking.tracker import Throwing, Tracker
+from referee.tracking.walks import was_passed
 from referee.video.frames import Frame
 from referee.video.geometry import Box
 from referee.vision.adaptation import Adaptation
@@ -249,9 +250,22 @@ class RoundReader:
         near = due - frame.time < 1.5 * step
         return max(due if past or near else frame.time + step, frame.time + _LEAST_STEP)
 
+    def _passed(self, read: _Round) -> dict[str, Doubt]:
+        """A hand that comes out from behind someone seems to land only then, and is no foul."""
+        terms, now, people = read.terms, read.frames[-1].time, read.seating.people
+        throws = judge(self._traces(read), terms, now).throws
+        fouls = [p for p, throw in throws.items() if throw.fault and throw.fault.is_foul]
+        return {
+            player: Doubt.HIDDEN
+            for player in fouls
+            if player in people and was_passed(self.buffer, people[player], terms.beat, now)
+        }
+
     def _conclude(self, read: _Round) -> Judged | None:
         terms, seating, last = read.terms, read.seating, read.frames[-1]
-        seating = replace(seating, doubts={**read.vetted.doubts, **seating.doubts})
+        seating = replace(
+            seating, doubts={**self._passed(read), **read.vetted.doubts, **seating.doubts}
+        )
         # A hand that may be someone else's is no throw, and makes nobody late.
         sure = self._traces(read) | dict.fromkeys(seating.doubts, Trace())
         verdict = judge(sure, terms, last.time)

@@ -61,11 +61,8 @@ class PeopleSeats(Seats):
         elif self.bound and situation.throwing:
             overlapped = gathering.overlapped(ownership, playing, usual)
             doubts |= {playing[number]: Doubt.WHOSE for number in overlapped}
-            mixed = (
-                name
-                for name in rows.values()
-                if draft.people[name].unsure or draft.people[name].doubles & gathering.worths.keys()
-            )
+            seated = ((name, draft.people[name]) for name in rows.values())
+            mixed = (n for n, p in seated if p.in_doubt or p.doubles & gathering.worths.keys())
             doubts |= {name: Doubt.WHO for name in mixed if name not in self._asked}
         regions += self._regions_beyond(gathering, draft, hands, situation)
         return Seating(

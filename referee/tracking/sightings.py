@@ -7,8 +7,7 @@ from functools import partial
 import cv2
 import numpy as np
 
-from referee.tracking.people import UNWATCHED
-from referee.tracking.person import Clothes, Person, Sighting
+from referee.tracking.person import UNWATCHED, Clothes, Person, Sighting
 from referee.tracking.tops import ClothesAt, Look
 from referee.video import cuts, motion
 from referee.video.arrays import DARKEST, Floats, Image

@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from referee.tracking.people import UNWATCHED
 from referee.tracking.person import (
     ALIKE,
     IN_THE_WAY,
@@ -85,10 +84,9 @@ def _tops_near(old: Trail, person: Person, look: Look, before: ClothesAt) -> lis
 
 
 def _is_twin(other: Person, person: Person) -> bool:
-    """Someone nearby in a like top, whose face has gone too. A false face never lasted."""
-    unseen = other.has_face and other.hidden and not other.left and other is not person
-    real = other.seen - other.since > UNWATCHED
-    return unseen and real and person.apart(other.place) < _SEARCH and _wears(person, other.clothes)
+    """Someone nearby in a like top, whose face has gone too."""
+    unseen = other.is_real and other.hidden and not other.left and other is not person
+    return unseen and person.apart(other.place) < _SEARCH and _wears(person, other.clothes)
 
 
 def _wears(person: Person, clothes: Clothes | None) -> bool:

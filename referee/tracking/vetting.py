@@ -52,7 +52,8 @@ class Vetter:
             for player in hands.keys() & people.keys() - walking
             if any(walk.hides(people[player], hands[player]) for walk in walks.values())
         }
-        disturbed, walkers = walking | crossed, list(walks.values())
+        walkers = list(walks.values())
+        disturbed = walking | {p for p in crossed if not self._is_plain(hands[p], beat, walkers)}
         if not proposal.is_probe:
             vetted = self._seen(proposal, hands, people, disturbed, walkers)
             if vetted:
@@ -67,6 +68,12 @@ class Vetter:
             return None
         hidden = disturbed & {*proposal.in_play} or proposal.in_play
         return Vetted(doubts=dict.fromkeys(hidden, Doubt.HIDDEN))
+
+    def _is_plain(self, hand: Hand, beat: float, walks: Sequence[Walk]) -> bool:
+        """Whether it opened with every walker well away, which none of them can have feigned."""
+        times = beat - IN_STEP, beat, beat + IN_STEP
+        clear = all(walk.is_clear_of(hand, time) for walk in walks for time in times)
+        return clear and is_open(hand) and self.pumping.was_a_fist(hand, beat + IN_STEP)
 
     def _seen(
         self,

@@ -3,6 +3,7 @@
 from collections import defaultdict, deque
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import dropwhile
 
 import numpy as np
 
@@ -21,6 +22,8 @@ _BODY = 2.0  # face widths from a walker's face to the edge of their swinging ar
 _COUNT = 1.7  # seconds before a beat that hold a stroke of even the slowest count
 _MOMENT = 0.15  # seconds: the longest gap between frames
 _BESIDE = range(-2, 3)  # face widths from a head, where that of a passer is while they hide a hand
+_BUST = Box(-1.3, -0.6, 2.6, 2.6)  # face widths from a face
+_HIDDEN, _AS_BEFORE = 0.35, 0.15  # shares of it: a passer changes half, and a raised fist a seventh
 _SQUARE = (0, 0), (1, 0), (1, 1), (0, 1)
 
 
@@ -84,6 +87,20 @@ def was_covered(buffer: FrameBuffer, head: Box, start: float, end: float) -> boo
     """Whether this face was gone at some time in between, as behind a faceless passer."""
     greys = [frame.grey for frame in buffer.between(start, end)]
     return bool(greys and buffer.latest and motion.has_changed(greys, head, buffer.latest.size[0]))
+
+
+def was_passed(buffer: FrameBuffer, person: Person, start: float, end: float) -> bool:
+    """Whether their head and shoulders were hidden in between, and are as they were before.
+
+    A turn of the head or a fist changes less, and whoever leans does not come back so exactly.
+    """
+    frames = [each.frame for each in buffer.between(start - _COUNT, end) if each.frame]
+    if not (frames and person.has_face):
+        return False
+    bust, last = _BUST.placed(person.place, person.size), frames[-1].image
+    shares = ((frame.time, motion.redrawn(frame.image, last, bust)) for frame in frames)
+    since = dropwhile(lambda each: each[1] > _AS_BEFORE, shares)
+    return any(time >= start and share > _HIDDEN for time, share in since)
 
 
 def swung(buffer: FrameBuffer, hand: Hand, head: Box, beat: float, walks: Sequence[Walk]) -> bool:

@@ -10,6 +10,7 @@ from referee.video.arrays import DARKEST, Floats, Image
 
 THUMBNAIL = 48, 27
 _REDRAWN, _CUT = 0.2, 0.45  # a change in log level, and the share of a picture that makes a cut
+_BARS = 3  # grey levels: rows and columns that stay so black only frame the picture
 _SAME_EDGES = 0.4  # correlation: a lamp changes levels unevenly, but leaves the edges in place
 
 
@@ -21,9 +22,19 @@ def differ(before: Floats, after: Floats) -> bool:
 
 def has_cut(greys: Sequence[Image]) -> bool:
     """Whether one of these successive pictures begins another scene, which stays."""
-    small = (cv2.resize(grey, THUMBNAIL, interpolation=cv2.INTER_AREA) for grey in greys)
-    levels = [np.log(each.astype(np.float32) + DARKEST) for each in small]
+    small = np.array([cv2.resize(grey, THUMBNAIL, interpolation=cv2.INTER_AREA) for grey in greys])
+    if len(small) < 2:
+        return False
+    rows, columns = (_inside(small.max(axis=(0, axis))) for axis in (2, 1))
+    if not (rows.any() and columns.any()):
+        return False
+    levels = np.log(small[:, rows][:, :, columns].astype(np.float32) + DARKEST)
     return any(_is_cut(*pair) for pair in pairwise(levels)) and _is_cut(levels[0], levels[-1])
+
+
+def _inside(brightest: Image) -> Floats:
+    """Which rows or columns are neither a black bar, nor its edge."""
+    return np.asarray(np.convolve(brightest <= _BARS, np.ones(3), "same") == 0)
 
 
 def _is_cut(before: Floats, after: Floats) -> bool:

@@ -13,6 +13,7 @@ from referee.video.geometry import Box, Crop
 _CONTRAST = (8.0, 40.0)  # grey levels of change that count in full, for a faint and a clear hand
 _SWAY = 0.8, 0.25  # of a box's width and height, by which a body's sway may shift it
 _UNCHANGED = 0.85  # the correlation of a thing with itself, through sway, grain and compression
+_PLAINLY = 25  # levels of one channel: more than grain, or the shading of a top
 _SAMPLES = 24  # pixels a side
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 _LEAST_SPOT = 12  # changed pixels; a 50 px hand at 1080p leaves about 100
@@ -71,6 +72,12 @@ def difference(before: Image, after: Image, box: Box, width: int) -> float:
     """The mean change in a box from one small grey picture to another."""
     part = _part(box, after, after.shape[1] / width)
     return float(cv2.absdiff(before[part], after[part]).mean())
+
+
+def redrawn(before: Image, after: Image, box: Box) -> float:
+    """The share of a box whose colour plainly differs between two pictures."""
+    change = cv2.absdiff(sampled(before, box), sampled(after, box))
+    return float(np.mean(change.max(axis=2) > _PLAINLY))
 
 
 def sampled(image: Image, box: Box) -> Image:

@@ -29,7 +29,7 @@ def test_everyone_keeps_their_own_throw(scene):
 
 @pytest.mark.parametrize(("counting", "masked"), [(True, False), (False, False), (False, True)])
 def test_a_count_behind_a_passer_is_a_void_round_and_still_fists_are_none(reader, counting, masked):
-    script = rendered.Script.begin(seed=0)
+    script = rendered.Script.begin(seed=8)
     rendered.passer_in_the_count(script)
     passer = script.scene.actors[-1]
     passer.masked, passer.showing = masked, Figure.ROCK if masked else None
@@ -40,9 +40,21 @@ def test_a_count_behind_a_passer_is_a_void_round_and_still_fists_are_none(reader
     assert all("walked in front" in played.faults[0].advice for played in later)
 
 
+def test_a_throw_that_a_passer_was_well_away_from_is_scored():
+    assert rendered.outcome(rendered.passer_in_the_count, seed=1) == "right"
+
+
 @pytest.mark.parametrize("seed", [0, 9, 34])
 def test_a_count_behind_a_passer_with_no_face_does_not_vanish(seed):
     assert rendered.outcome(rendered.faceless_passer, seed) == "void"
+
+
+@pytest.mark.parametrize("beats", [None, rendered.BEATS])
+def test_a_player_who_is_hidden_as_they_throw_is_not_called_late(reader, beats):
+    script = rendered.Script.begin(seed=17)
+    rendered.faceless_passer(script)
+    found = watched(reader, script.frames(), 3, beats)[1].faults
+    assert {(f.kind, "walked in front" in f.advice) for f in found} == {("unreadable", True)}
 
 
 def test_a_player_who_has_left_the_picture_is_told_how_to_come_back(reader):

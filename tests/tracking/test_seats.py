@@ -358,6 +358,14 @@ def test_a_player_who_turns_round_on_the_spot_causes_no_doubt(room, wall, back):
     assert room.seat(ROW, throws(600, 1000, 1400)) == ALL
 
 
+def test_a_hand_where_neither_face_nor_top_of_a_player_is_left_is_doubted_once(room):
+    room.backs = [face(1400, BLACK)]
+    room.look(ROW, 1.5)
+    room.look(ROW[:2], 3)
+    assert room.seat(ROW[:2], throws(600, 1000, 1400)) == ALL | {"C": "WHO"}
+    assert room.seat(ROW[:2], throws(600, 1000, 1400)) == ALL
+
+
 def test_a_new_face_beside_a_player_whose_back_is_turned_is_not_surely_theirs(room):
     room.backs = [ROW[2]]
     room.look(ROW[:2], 3)

@@ -17,6 +17,11 @@ def test_another_scene_is_a_cut_unless_it_goes_again(seed):
     assert not has_cut([one, other, one])
 
 
+def test_black_bars_round_a_phones_video_hide_no_cut():
+    assert has_cut([np.pad(room(seed)[:, :100], ((0, 0), (110, 110))) for seed in (0, 1)])
+    assert not has_cut([np.zeros((180, 320), np.uint8)] * 2)
+
+
 @pytest.mark.parametrize("light", [0.4, np.linspace(0.2, 1.25, 320)])
 def test_a_change_of_light_is_no_cut(light):
     assert not has_cut([room(0), (room(0) * light).astype(np.uint8)])
