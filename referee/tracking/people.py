@@ -72,12 +72,11 @@ class PeopleTracker:
         del self._hypotheses[1:]
 
     def assure(self, numbers: Collection[int]) -> None:
-        """Take these people for who they seem to be, for the same reasons."""
+        """Drop the doubt about who these people are: it has been told, or cannot matter yet."""
 
         def assured(person: Person, _: Sequence[Person]) -> Person:
-            trail = person.trail and replace(
-                person.trail, told=person.in_doubt or person.trail.told
-            )
+            old = person.trail
+            trail = old and replace(old, told=person.in_doubt or old.told)
             return replace(person, trail=trail, unsure=False)
 
         self._change(numbers, assured)

@@ -62,7 +62,9 @@ class Seats(ABC):
 
     def settle(self, seating: Seating, situation: Situation) -> None:
         for name, hand in seating.hands.items():
-            if situation.throwing and hand.figure and name not in seating.doubts:
+            # A fist that stops in the same place again was no pause.
+            theirs = seating.doubts.get(name) in (None, Doubt.PAUSED)
+            if situation.throwing and hand.figure and theirs:
                 x, y = self._origin(seating.people.get(name))
                 self._landed[name] = hand.centre[0] - x, hand.centre[1] - y
 

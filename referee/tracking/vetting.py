@@ -122,11 +122,11 @@ class Vetter:
             elif needed:
                 head = person.head if person and person.has_face else None
                 ending = self.pumping.ending(hand, pump, lanes[player], head, alone=alone)
-                if ending and not (
-                    player in upright and self._is_odd(ending, player, hand, person)
-                ):
+                if ending is None:
+                    continue
+                if player not in upright or not self._is_odd(ending, player, hand, person):
                     needed -= 1
-                elif ending and head and hand.centre[1] > head.y + head.height:  # higher, a cheer
+                elif head and hand.centre[1] > head.y + head.height:  # any higher is a cheer
                     doubts[player] = Doubt.PAUSED
         return needed, doubts
 

@@ -95,7 +95,7 @@ def was_passed(buffer: FrameBuffer, person: Person, start: float, end: float) ->
     A turn of the head or a fist changes less, and whoever leans does not come back so exactly.
     """
     frames = [each.frame for each in buffer.between(start - _COUNT, end) if each.frame]
-    if not (frames and person.has_face):
+    if not (frames and person.has_face and frames[0].size == frames[-1].size):
         return False
     bust, last = _BUST.placed(person.place, person.size), frames[-1].image
     shares = ((frame.time, motion.redrawn(frame.image, last, bust)) for frame in frames)

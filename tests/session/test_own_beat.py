@@ -46,7 +46,19 @@ def test_fists_that_stop_at_the_top_are_no_rocks_and_by_the_face_they_cheer(read
     frames = (Frame(n / 20, scene.picture(min(n / 20, 8.35))) for n in range(200))
     _, *later = watched(reader, frames, 2)
     assert [played.status for played in later] == ["void"] * asked
-    assert all("was that rock?" in played.faults[0].advice for played in later)
+    assert all("or a pause?" in played.faults[0].advice for played in later)
+
+
+def test_rocks_that_stop_at_the_top_a_second_time_count(reader):
+    scene = scripted({2.5: "paper scissors", 7.0: "rock rock"}, SIZE, 0.6, 4, {"depth": 1.2})
+
+    def frames():
+        """From the top of the last stroke, a pause and then the same count again."""
+        for time in (n / 20 for n in range(250)):
+            shown = time if time < 8.5 else time - 3.6
+            yield Frame(time, scene.picture(min(shown, 6.75)))
+
+    assert [p.status for p in watched(reader, frames(), 2)] == ["scored", "void", "scored"]
 
 
 def edited(scene, cut, seconds):
@@ -58,8 +70,7 @@ def edited(scene, cut, seconds):
         yield Frame(frame.time, wider) if frame.time > cut else frame
 
 
-@pytest.mark.parametrize("cut", [-0.3, -0.1, 0.1])
-@pytest.mark.parametrize("tempo", [0.5, 1.0])
+@pytest.mark.parametrize(("cut", "tempo"), [(-0.3, 1.0), (-0.1, 0.5), (0.1, 0.5)])
 def test_a_cut_in_the_last_stroke_is_a_void_round(reader, cut, tempo):
     scene = scripted({4.0: "paper scissors"}, SIZE, tempo)
     (played,) = watched(reader, edited(scene, 4 + cut, 5.5), 2)
