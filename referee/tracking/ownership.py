@@ -23,7 +23,7 @@ class Doubt(Enum):
     WHO = N_("who is who? Stand where your name is")
     HIDDEN = N_("someone walked in front. Onlookers, go round the back")
     CUT = N_("the picture jumped during the throw")
-    PAUSED = N_("was that rock, or a pause?")
+    PAUSED = N_("was that rock? Once more, to be sure")
     RESTING = N_("hold your hand up, and out")
     WHICH = N_("throw with one hand only")
 

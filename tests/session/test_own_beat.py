@@ -46,7 +46,7 @@ def test_fists_that_stop_at_the_top_are_no_rocks_and_by_the_face_they_cheer(read
     frames = (Frame(n / 20, scene.picture(min(n / 20, 8.35))) for n in range(200))
     _, *later = watched(reader, frames, 2)
     assert [played.status for played in later] == ["void"] * asked
-    assert all("or a pause?" in played.faults[0].advice for played in later)
+    assert all("was that rock?" in played.faults[0].advice for played in later)
 
 
 def test_rocks_that_stop_at_the_top_a_second_time_count(reader):
