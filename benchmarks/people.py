@@ -82,6 +82,12 @@ def onlooker_at_a_shoulder(rng: random.Random) -> Script:
     return Script(count, faces, [[*row, replace(extra, style="idles")], second])
 
 
+def onlooker_there_at_first(rng: random.Random) -> Script:
+    """The same, with the first round and the second exchanged, so that nobody has a name yet."""
+    script = onlooker_at_a_shoulder(rng)
+    return replace(script, rounds=script.rounds[::-1])
+
+
 def swap(rng: random.Random) -> Script:
     count = rng.randint(2, 4)
     row, n = _row(count, 105), rng.randrange(count - 1)
@@ -97,6 +103,7 @@ SCENES: dict[str, Callable[[random.Random], Script]] = {
         onlooker_at_the_end,
         onlooker_behind,
         onlooker_at_a_shoulder,
+        onlooker_there_at_first,
         swap,
     )
 }

@@ -61,15 +61,15 @@ class Script:
         rounds = list(zip(BEATS, self.truth, strict=True))[first:]
         actor.plans = [Plan([b - 1.2, b - 0.6, b], figures[number]) for b, figures in rounds]
 
-    def idles(self, number: int) -> None:
-        """In the second round."""
+    def idles(self, number: int, in_round: int = 1) -> None:
         actor = self.scene.actors[number]
-        actor.plans, actor.showing, self.truth[1][number] = actor.plans[:1], None, None
+        del actor.plans[in_round]
+        actor.showing = self.truth[in_round][number] = None
 
-    def onlooker(self, x: float, size: float = 1.0) -> Actor:
-        """Who throws in the second round."""
+    def onlooker(self, x: float, size: float = 1.0, first: int = 1) -> Actor:
+        """Who throws from this round on: by default, in the second."""
         actor = self.scene.add_onlooker(x, size, self.rng.randrange(99))
-        self.throws(actor, _PLAYERS, first=1)
+        self.throws(actor, _PLAYERS, first)
         actor.showing = None
         return actor
 
@@ -147,16 +147,21 @@ def lookalike_at_once(script: Script) -> None:
     script.delays[script.scene.actors[-1]] = script.rng.uniform(0.3, 1.3)
 
 
-def onlooker_behind(script: Script, idle: float = 0.5) -> None:
+def onlooker_behind(script: Script, idle: float = 0.5, first: int = 1) -> None:
     """Over either shoulder of a player, from just behind them to well back.
 
-    `idle` is the chance that this player throws nothing.
+    `idle` is the chance that this player throws nothing when the onlooker first does.
     """
     number, side = script.rng.randrange(_PLAYERS), script.rng.choice((-1, 1))
     x = script.scene.actors[number].x + side * script.rng.uniform(90, 140)
-    script.onlooker(x, script.rng.uniform(0.6, 0.85))
+    script.onlooker(x, script.rng.uniform(0.6, 0.85), first)
     if script.rng.random() < idle:
-        script.idles(number)
+        script.idles(number, first)
+
+
+def onlooker_behind_at_first(script: Script) -> None:
+    """Before anyone has a name."""
+    onlooker_behind(script, idle=0.75, first=0)
 
 
 def passer_in_front(script: Script) -> None:
@@ -210,6 +215,7 @@ SCENES: tuple[Callable[[Script], None], ...] = (
     lookalike_turned_away,
     lookalike_at_once,
     onlooker_behind,
+    onlooker_behind_at_first,
     passer_in_front,
     passer_behind,
     passer_in_the_count,

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import combinations
 
 from referee.rules.figures import Figure
 from referee.tracking.person import Person
@@ -24,6 +25,7 @@ _FROM_USUAL = 1.5, 3.0  # palms from where the seat's last throw landed
 _FURTHER_BACK = 0.18, 0.42  # the share by which a face is smaller; a child's is 0.15
 _PEERING = 0.1, 0.22  # the same, for a face over someone's shoulder
 _SHOULDER = 2.3, 0.5  # face widths aside and down; neighbours who touch are 3 apart
+_SIDE_BY_SIDE = 3.5  # face widths: two who have a third between them in the row are 5 or more apart
 _HIGHER = 0.3  # for each face width: of two hands that are otherwise alike, the higher plays
 _UPPER_ARM = 5.5  # palms back from a hand: if that is out of the picture, it reaches in
 
@@ -113,14 +115,28 @@ def worth(hand: Candidate, body: Person | Box | None, usual: Point | None = None
 
 def behind(person: Person, row: float, people: Sequence[Person]) -> float:
     """From 0 for someone whose face is about as wide as the `row`'s, to 1 for one well behind."""
-    peers = any(_looks_over(person, other) for other in people)
-    return ramp(1 - person.size / row, _PEERING if peers else _FURTHER_BACK)
+    shoulders = [other for other in people if other is not person and _looks_over(person, other)]
+    if any(_have_no_room_for(person, *pair) for pair in combinations(shoulders, 2)):
+        return 1.0
+    return ramp(1 - person.size / row, _PEERING if peers(person, people) else _FURTHER_BACK)
+
+
+def peers(person: Person, people: Sequence[Person]) -> bool:
+    """Whether they look over the shoulder of one of these, whose face is larger."""
+    return any(other.size > person.size and _looks_over(person, other) for other in people)
+
+
+def _have_no_room_for(person: Person, one: Person, other: Person) -> bool:
+    """Whether these two stand side by side, and this face is between theirs."""
+    left, right = sorted((one.place[0], other.place[0]))
+    touch = right - left < _SIDE_BY_SIDE * min(one.size, other.size)
+    return touch and left < person.place[0] < right
 
 
 def _looks_over(person: Person, other: Person) -> bool:
     """Whether their face is over the other's shoulder: too near for a neighbour, and no child's."""
     high = person.place[1] - other.place[1] < _SHOULDER[1] * other.size
-    return person.has_face and _overlaps(person, other) and other.size > person.size and high
+    return person.has_face and _overlaps(person, other) and high
 
 
 def is_half_hidden(person: Person, people: Sequence[Person]) -> bool:
@@ -132,11 +148,8 @@ def _overlaps(person: Person, other: Person) -> bool:
     return other.shows_face and abs(person.place[0] - other.place[0]) < _SHOULDER[0] * other.size
 
 
-def is_vouched_for(hand: Candidate, person: Person, usual: Point | None) -> bool:
-    """By lying where their last throw did, or before they have one, by their pose."""
-    if usual is None:
-        return person.number in hand.owners
-    return math.dist(usual, hand.centre) <= _FROM_USUAL[0] * hand.palm
+def lies_at(hand: Candidate, place: Point | None) -> bool:
+    return place is not None and math.dist(place, hand.centre) <= _FROM_USUAL[0] * hand.palm
 
 
 def reach_from_face(person: Person, hand: Candidate) -> float:

@@ -113,21 +113,36 @@ class Gathering:
         return questions
 
     def overlapped(
-        self, ownership: Ownership, players: Collection[int], usual: Mapping[int, Point]
+        self,
+        ownership: Ownership,
+        players: Collection[int],
+        usual: Mapping[int, Point],
+        doubted: Mapping[int, Point],
     ) -> set[int]:
         """The players of whom it is unclear whether they threw, or a half-hidden onlooker did.
 
-        Where bodies overlap, the pose network lends the arm of either to the other.
+        Where bodies overlap, the pose network lends the arm of either to the other. So a throw is
+        theirs by the geometry, or by its `usual` place. Until they have one, it is theirs if it
+        comes again, alone, where it was last `doubted`: onlookers were then told to stop.
         """
         throws = {p: ownership.throw(n) for n, p in enumerate(self.people) if p.shows_face}
+        spare = [h for n, h in enumerate(self.hands) if n not in ownership.pairs.values()]
 
         def disputed(player: Person, onlooker: Person) -> bool:
+            def lead(hand: Candidate) -> float:
+                return _suits(player, hand) - _suits(onlooker, hand)
+
             own, (other, worth) = throws[player][0], throws[onlooker]
-            if other and worth >= RAISED:
-                return own is None and _suits(onlooker, other) - _suits(player, other) < _OVERLAPPED
-            if own is None or evidence.is_vouched_for(own, player, usual.get(player.number)):
+            other = other if worth >= RAISED else None
+            if own is None:
+                return other is not None and -lead(other) < _OVERLAPPED
+            if evidence.lies_at(own, usual.get(player.number)):
                 return False
-            return _suits(player, own) - _suits(onlooker, own) < _OVERLAPPED
+            if other:
+                return other.figure is not own.figure and lead(own) - lead(other) < _OVERLAPPED
+            alone = not any(_suits(player, hand) >= THROWN for hand in spare)
+            again = alone and evidence.lies_at(own, doubted.get(player.number))
+            return not again and lead(own) < _OVERLAPPED
 
         onlookers = [p for p in throws if p.number not in players]
         behind = [p for p in onlookers if evidence.is_half_hidden(p, self.people)]

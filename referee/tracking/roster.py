@@ -1,10 +1,10 @@
 """Which person has which name: at the start of a match, and when a player has been lost."""
 
 import statistics
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
-from referee.tracking.evidence import RAISED, behind, ramp
+from referee.tracking.evidence import RAISED, behind, peers, ramp
 from referee.tracking.layouts import Layout
 from referee.tracking.matching import best_pairs
 from referee.tracking.ownership import CLOSE
@@ -26,6 +26,7 @@ class Draft:
     people: dict[str, Person]
     decided: bool
     crowded: bool = False  # whether every name has a hand up, and it could yet be someone else's
+    peering: Collection[str] = ()  # who looks over the shoulder of someone with no name
 
 
 def draft(
@@ -53,10 +54,12 @@ def draft(
     positions = [layout.position(person.place, len(seated), picture) for person in chosen]
     seats = range(len(seated))
     pairs = best_pairs([[1e6 - (at - seat) ** 2 for seat in seats] for at in positions])
+    named = {seated[seat]: chosen[n] for n, seat in pairs.items()}
     return Draft(
-        {seated[seat]: chosen[n] for n, seat in pairs.items()},
+        named,
         decided=len(chosen) == len(seated) and not rivals,
         crowded=bool(rivals) and all(person.number in worths for person in chosen),
+        peering=[name for name, person in named.items() if peers(person, rest)],
     )
 
 
