@@ -11,7 +11,7 @@ from referee.tracking.judged import Judged
 from referee.tracking.movement import SAME_BEAT, Movement
 from referee.tracking.ownership import Doubt
 from referee.tracking.rounds import RoundReader
-from referee.tracking.vetting import Proposal, Vetter
+from referee.tracking.vetting import Cause, Proposal, Vetter
 from referee.video.frames import Frame
 
 _FRESH = 1.4  # seconds after a landing for which it can still be judged
@@ -24,9 +24,7 @@ class BeatDetector:
         self._round_reader, self._movement = round_reader, Movement(round_reader.buffer)
         self._vetter = Vetter(round_reader, self._movement)
         self._proposed = -math.inf
-        # The latest beats that no landing gave, but a cut in a count, and a passer.
-        self._cut: float | None = None
-        self._probe: float | None = None
+        self._cause = Cause.LANDING  # of the beat that was given last
         self.pumping = False  # whether a throw may be coming, for which to keep the machine free
         self.arrivals = self._movement.arrivals
 
@@ -46,9 +44,10 @@ class BeatDetector:
         movement.take_in(now)
         people = tracker.people.people
         self._vetter.see(now, people)
-        if (cut := movement.take_cut()) and self._vetter.pumping.was_counting(*cut):
-            self._cut, _ = cut
-            return self._cut
+        cut, broken_off = movement.take_cut()
+        if cut is not None and self._vetter.pumping.was_counting(broken_off):
+            self._cause = Cause.CUT
+            return cut
         if movement.has_jumped:
             return None
         faces = [person.size for person in people if person.has_face]
@@ -56,26 +55,26 @@ class BeatDetector:
         self.pumping = len(movement.parts) > 1
         beat = group_beat([pump for _, pump in movement.parts], now)
         if beat is not None:
-            self._proposed = beat + SAME_BEAT
+            self._proposed, self._cause = beat + SAME_BEAT, Cause.LANDING
             return beat
-        self._probe = self._vetter.passers.probe(now, after=movement.thrown + _NEXT_STROKE)
-        return self._probe
+        self._cause = Cause.PASSER
+        return self._vetter.passers.probe(now, after=movement.thrown + _NEXT_STROKE)
 
     def pending(self) -> float | None:
         """When a source has ended: the last landing, if it may have been a throw."""
         movement = self._movement
-        movement.ended = True
+        movement.ended, self._cause = True, Cause.LANDING
         landings = sorted(pump.landing for _, pump in movement.parts if not pump.rose)
         unbroken = len(landings) > 1 and not movement.has_jumped
         return landings[len(landings) // 2] if unbroken else None
 
     def read(self, terms: Terms, in_play: Sequence[str]) -> tuple[Judged | None, float]:
-        """The round on a beat that was proposed, if it was one, and when it was really thrown."""
+        """The round on the beat that was given last, if it was one, and when it was thrown."""
         beat = terms.beat
-        if beat == self._cut and (frame := self._round_reader.buffer.at(beat)):
+        if self._cause is Cause.CUT and (frame := self._round_reader.buffer.at(beat)):
             self.skip(beat)
             return Judged.unseen(beat, frame, dict.fromkeys(in_play, Doubt.CUT)), beat
-        vet = partial(self._vetter.vet, Proposal(beat, in_play, is_probe=beat == self._probe))
+        vet = partial(self._vetter.vet, Proposal(beat, in_play, self._cause))
         judged = self._round_reader.judge(terms, in_play, vet)
         if judged is None:
             return None, beat

@@ -44,11 +44,11 @@ class Movement:
             self._cuts.add(buffered, change)
             self._seen = buffered.time
 
-    def take_cut(self) -> tuple[float, list[Part]] | None:
+    def take_cut(self) -> tuple[float | None, list[Part]]:
         """The time of a cut, once, and the pumps that it broke off."""
         cut = self._cuts.take(self._seen)
         if cut is None:
-            return None
+            return None, []
         self._swings.forget(before=cut)  # to a swing, the jump is a stroke that stays
         self.parts = ()
         return cut, [(box, pump) for box, pump in self._before_jump if pump.previous > self.thrown]

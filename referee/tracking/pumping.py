@@ -9,6 +9,7 @@ from referee.judging.naming import name
 from referee.judging.strokes import Pump
 from referee.rules.figures import FIVE, Figure
 from referee.tracking.hands import RESIZED
+from referee.tracking.movement import Part
 from referee.tracking.walks import was_covered
 from referee.video.buffer import FrameBuffer
 from referee.video.frames import Frame
@@ -23,6 +24,7 @@ _LEAVING = 0.15  # seconds: the longest gap between frames
 _JUST, _CARRIED = (0.1, 0.2), 2.5  # seconds, and palms that a walker's fist can go in them
 _IN_THE_COUNT = [n / 10 for n in range(2, 13)]  # seconds before its end: some show a sharp fist
 _PARTS_SEARCHED, _PALMS_FITTED = 2, 3
+_BROAD = 12  # parts: three in four of those that are looked at; a dancer has up to ten
 
 
 @dataclass(frozen=True)
@@ -88,16 +90,32 @@ class Pumping:
         fists = (each and each.is_clear and not is_open(each) for each in earlier)
         return then is not None and is_open(then) and any(fists)
 
-    def was_counting(self, until: float, parts: Sequence[tuple[Box, Pump]]) -> bool:
-        """Whether the pumps in these parts were a fist's. It may be a blur in most frames."""
-        strongest = [box for box, _ in _strongest(parts, 2 * _PARTS_SEARCHED) if len(parts) > 1]
+    def was_counting(self, parts: Sequence[Part]) -> bool:
+        """Whether the pumps in these parts were a fist's.
+
+        It may be a blur in every frame, so a broad rhythm will do unless an open hand made it.
+        """
+        strongest = _strongest(parts, 2 * _PARTS_SEARCHED) if len(parts) > 1 else []
         # A sleeve can change a part more than the fist beyond it does.
-        for box in (*strongest, *(box.grown(box.width / 2) for box in strongest[:1])):
-            found = [hand for ago in _IN_THE_COUNT for hand in self._hands_in(box, until - ago)]
+        strongest += [(box.grown(box.width / 2), pump) for box, pump in strongest[:1]]
+        waved = False
+        for box, pump in strongest:
+            times = (pump.previous + _IN_THE_COUNT[0] - ago for ago in _IN_THE_COUNT)
+            found = [hand for time in times for hand in self._hands_in(box, time)]
             fists = [hand for hand in found if not is_open(hand)]
             if 2 * len(fists) > len(found) and any(fist.is_clear for fist in fists):
                 return True
-        return False
+            waved |= 2 * len(fists) < len(found)
+        return len(parts) >= _BROAD and not waved
+
+    def was_withdrawn(self, landed: Sequence[Part]) -> bool:
+        """Whether a count's last stroke but one was a throw, which the last has taken away."""
+        shown = (
+            hand
+            for box, pump in _strongest(landed, 2 * _PARTS_SEARCHED)
+            for hand in self._hands_in(box, pump.top)
+        )
+        return any(hand.is_clear for hand in shown) and self.was_counting(landed)
 
     def was_raised(self, hand: Hand, pump: Pump, lane: Box) -> bool:
         """Whether this fist was seen elsewhere at the top of the stroke."""
@@ -125,7 +143,7 @@ class Pumping:
                     if not still or _travel(still, fist) > _WRIST_TRAVEL:
                         yield fist, time
 
-    def vanished(self, landed: Sequence[tuple[Box, Pump]], known: Sequence[Hand]) -> bool:
+    def vanished(self, landed: Sequence[Part], known: Sequence[Hand]) -> bool:
         """Whether a fist pumped in one of these parts, where no hand was found afterwards."""
         empty = [(box, p) for box, p in landed if not any(box.holds(*h.centre) for h in known)]
         for box, pump in _strongest(empty, _PARTS_SEARCHED):
@@ -177,7 +195,7 @@ class Pumping:
         )
 
 
-def _strongest(parts: Sequence[tuple[Box, Pump]], count: int) -> list[tuple[Box, Pump]]:
+def _strongest(parts: Sequence[Part], count: int) -> list[Part]:
     return sorted(parts, key=lambda part: -part[1].depth * part[0].width)[:count]
 
 

@@ -1,7 +1,7 @@
 """The round reader: a beat goes in, and a verdict with its evidence comes out."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from referee.judging.holds import STROKE_MOTION, Trace
@@ -144,7 +144,7 @@ class RoundReader:
                 read.vetted, vet = vetted, None
                 verdict, frame = self._go_on(read)
             if frame is None:
-                return self._conclude(read) if len(read.frames) > 1 else None
+                return self._conclude(read, verdict) if len(read.frames) > 1 else None
             if frame.trouble:
                 return None
             self._follow(read, verdict, frame)
@@ -250,27 +250,28 @@ class RoundReader:
         near = due - frame.time < 1.5 * step
         return max(due if past or near else frame.time + step, frame.time + _LEAST_STEP)
 
-    def _passed(self, read: _Round) -> dict[str, Doubt]:
+    def _passed(self, read: _Round, verdict: Verdict) -> dict[str, Doubt]:
         """A hand that comes out from behind someone seems to land only then, and is no foul."""
         terms, now, people = read.terms, read.frames[-1].time, read.seating.people
-        throws = judge(self._traces(read), terms, now).throws
-        fouls = [p for p, throw in throws.items() if throw.fault and throw.fault.is_foul]
+        fouls = [p for p, throw in verdict.throws.items() if throw.fault and throw.fault.is_foul]
         return {
             player: Doubt.HIDDEN
             for player in fouls
             if player in people and was_passed(self.buffer, people[player], terms.beat, now)
         }
 
-    def _conclude(self, read: _Round) -> Judged | None:
-        terms, seating, last = read.terms, read.seating, read.frames[-1]
-        seating = replace(
-            seating, doubts={**self._passed(read), **read.vetted.doubts, **seating.doubts}
-        )
-        # A hand that may be someone else's is no throw, and makes nobody late.
-        sure = self._traces(read) | dict.fromkeys(seating.doubts, Trace())
-        verdict = judge(sure, terms, last.time)
-        unread = dict.fromkeys(seating.doubts, Throw(fault=FaultKind.UNREADABLE))
-        verdict = replace(verdict, throws={**verdict.throws, **unread})
+    def _without(self, read: _Round, doubted: Collection[str]) -> Verdict:
+        """A hand that may be someone else's is no throw, and makes nobody late."""
+        sure = self._traces(read) | dict.fromkeys(doubted, Trace())
+        verdict = judge(sure, read.terms, read.frames[-1].time)
+        unread = dict.fromkeys(doubted, Throw(fault=FaultKind.UNREADABLE))
+        return replace(verdict, throws={**verdict.throws, **unread})
+
+    def _conclude(self, read: _Round, verdict: Verdict) -> Judged | None:
+        terms, last = read.terms, read.frames[-1]
+        doubts = {**self._passed(read, verdict), **read.vetted.doubts, **read.seating.doubts}
+        seating = replace(read.seating, doubts=doubts)
+        verdict = self._without(read, doubts) if doubts else verdict
         self._restless = {
             p for p, track in read.tracks.items() if self._has_strayed(p, track, seating)
         }

@@ -3,10 +3,11 @@
 import math
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from enum import Enum, auto
 
 from referee.judging.strokes import TO_THE_TOP, Pump
 from referee.tracking.interruptions import Passers
-from referee.tracking.movement import IN_STEP, Movement
+from referee.tracking.movement import IN_STEP, Movement, Part
 from referee.tracking.ownership import Doubt
 from referee.tracking.person import Person
 from referee.tracking.pumping import Ending, Pumping, is_open
@@ -22,11 +23,19 @@ _RESTS = 0.55  # seconds for which even the slowest count does not leave a fist 
 _LAST_STROKE = 0.6  # seconds before a beat, at a usual pace
 
 
+class Cause(Enum):
+    """Why a beat is proposed. Only a landing can score."""
+
+    LANDING = auto()
+    CUT = auto()
+    PASSER = auto()
+
+
 @dataclass(frozen=True)
 class Proposal:
     beat: float
     in_play: Sequence[str]
-    is_probe: bool = False  # whether only a passer gave cause for it, so that it cannot score
+    cause: Cause
 
 
 class Vetter:
@@ -54,7 +63,7 @@ class Vetter:
         }
         walkers = list(walks.values())
         disturbed = walking | {p for p in crossed if not self._is_plain(hands[p], beat, walkers)}
-        if not proposal.is_probe:
+        if proposal.cause is Cause.LANDING:
             vetted = self._seen(proposal, hands, people, disturbed, walkers)
             if vetted:
                 return vetted
@@ -93,7 +102,10 @@ class Vetter:
         needed, doubts = self._borne_out(own, hands, people, lanes, needed)
         by_absence = needed > 0
         if needed and len(hands) < len(in_play) and not (self._movement.ended or disturbed):
-            needed -= self._has_vanished(beat, hands, walks)
+            landed = self._landed_parts(beat, walks)
+            needed -= self.pumping.vanished(landed, list(hands.values()))
+            if needed and not hands and self.pumping.was_withdrawn(landed):
+                return Vetted(doubts=dict.fromkeys(in_play, Doubt.BRIEF))
         if needed:
             self.handless += not hands
             return Vetted(doubts=doubts) if len(doubts) >= needed else None
@@ -114,7 +126,7 @@ class Vetter:
         needed: int,
     ) -> tuple[int, dict[str, Doubt]]:
         """How many throws are still needed, and the fists that may only be pausing at the top."""
-        alone, upright, doubts = needed == 1, self._round_reader.heads, {}
+        alone, named, doubts = needed == 1, self._round_reader.heads, {}
         for player, pump in own.items():
             hand, person = hands[player], people.get(player)
             if needed and not pump.stayed:
@@ -122,12 +134,13 @@ class Vetter:
             elif needed:
                 head = person.head if person and person.has_face else None
                 ending = self.pumping.ending(hand, pump, lanes[player], head, alone=alone)
-                if ending is None:
-                    continue
-                if player not in upright or not self._is_odd(ending, player, hand, person):
-                    needed -= 1
-                elif head and hand.centre[1] > head.y + head.height:  # any higher is a cheer
+                odd = ending and head and self._is_odd(ending, player, hand, person)
+                if ending is None or (odd and head and hand.centre[1] < head.y + head.height):
+                    continue  # so high, it is a cheer
+                if odd and player in named:
                     doubts[player] = Doubt.PAUSED
+                else:
+                    needed -= 1
         return needed, doubts
 
     def _is_odd(self, ending: Ending, player: str, hand: Hand, person: Person | None) -> bool:
@@ -137,15 +150,14 @@ class Vetter:
         usual = self._round_reader.seats.usual(player, person)
         return usual is None or math.dist(usual, ending.below) < math.dist(usual, hand.centre)
 
-    def _has_vanished(self, beat: float, hands: Mapping[str, Hand], walks: Sequence[Walk]) -> bool:
-        landed = [
+    def _landed_parts(self, beat: float, walks: Sequence[Walk]) -> list[Part]:
+        return [
             (box, pump)
             for box, pump in self._movement.parts
             if pump.stayed
             and abs(pump.landing - beat) < IN_STEP
             and not any(walk.passes(box.centre[0]) for walk in walks)
         ]
-        return self.pumping.vanished(landed, list(hands.values()))
 
     def _were_covered(self, beat: float, heads: Mapping[str, Box]) -> bool:
         """A brisk passer can fall between the looks for faces. One face alone may have turned."""
@@ -161,7 +173,8 @@ class Vetter:
         """Whether, seen close up, some fist seems to have pumped and stayed."""
         beat, spots = proposal.beat, {p: self._lane(p, hands, _SPOT) for p in hands}
         own = {p: pump for p, spot in spots.items() if (pump := self._pump_in(spot, beat))}
-        latest = beat if proposal.is_probe else math.inf  # motion may yet propose a later one
+        # Behind a passer, motion may yet propose a later beat.
+        latest = beat if proposal.cause is Cause.PASSER else math.inf
         return not self._is_counting(own, spots, hands) and any(
             pump.stayed and pump.landing <= latest and not is_open(hands[player])
             for player, pump in own.items()
