@@ -24,6 +24,7 @@ SIZE, FPS = (1920, 1080), 30
 ROUND, THROW, _STROKE = 4.6, 3.4, 0.55  # seconds
 _WALK = 1.6  # seconds at the start of a round in which people go to their places
 _TRIES = 15
+_HAIR = 30, 40, 55
 _SMALLEST_HAND = 50  # pixels, as the manual advises
 
 
@@ -103,6 +104,11 @@ class CutOut:
     def draw_body(self, canvas: np.ndarray, x: float, y: float) -> None:
         _paste(canvas, self._body, self._alpha, x - self._face[0], y - self._face[1])
 
+    def hide_face(self, canvas: np.ndarray, x: float, y: float) -> None:
+        """With the back of a head."""
+        face = self._boxes[1]
+        cv2.ellipse(canvas, ((x, y), (1.35 * face.width, 1.35 * face.height), 0), _HAIR, -1)
+
     def draw_hand(self, canvas: np.ndarray, x: float, y: float, until_landing: float) -> None:
         pumping = 0 < until_landing < 3 * _STROKE
         phase = math.pi * until_landing / _STROKE * pumping
@@ -119,6 +125,7 @@ class Part:
     x: float
     style: str = "pumps"
     y: float = 380.0
+    turned: bool = False  # whether no face shows on the way to their place
 
 
 def _hides(one: Sequence[Box], other: Sequence[Box]) -> bool:
@@ -168,8 +175,10 @@ def film(people: Sequence[CutOut], rounds: Sequence[Sequence[Part]]) -> Iterator
         shown = [each for each in zip(people, parts, places, strict=True) if each[2]][::-1]
         if places != standing[0]:
             standing = places, room.copy()
-            for person, _, place in shown:
+            for person, part, place in shown:
                 person.draw_body(standing[1], *place)
+                if part.turned and walked < 1:
+                    person.hide_face(standing[1], *place)
         canvas = standing[1].copy()
         for person, part, place in shown:
             if part.style != "idles":

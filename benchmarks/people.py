@@ -95,6 +95,13 @@ def swap(rng: random.Random) -> Script:
     return Script(count, [105] * count, [row, swapped], own_beat=True)
 
 
+def swap_turned_away(rng: random.Random) -> Script:
+    script = swap(rng)
+    row, swapped = script.rounds
+    turned = [replace(new, turned=new != old) for old, new in zip(row, swapped, strict=True)]
+    return replace(script, rounds=[row, turned])
+
+
 SCENES: dict[str, Callable[[random.Random], Script]] = {
     make.__name__.replace("_", "-"): make
     for make in (
@@ -105,6 +112,7 @@ SCENES: dict[str, Callable[[random.Random], Script]] = {
         onlooker_at_a_shoulder,
         onlooker_there_at_first,
         swap,
+        swap_turned_away,
     )
 }
 

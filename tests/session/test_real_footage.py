@@ -31,16 +31,15 @@ def test_a_delayed_clip_is_late(reader, clips):
     assert [faults(played) for played in rounds] == [{"Player 2": "late"}] * 4
 
 
-@pytest.mark.parametrize("early", [0.05, 0.25])
-def test_a_cut_in_the_last_stroke_scores_nothing_and_is_mostly_void(reader, clips, early):
+@pytest.mark.parametrize("early", [-0.1, 0.05, 0.25])
+def test_a_cut_in_the_last_stroke_or_just_after_it_is_void(reader, clips, early):
     (after,) = (clip for clip in clips("neg") if clip.path.stem == "neg-talking")
     statuses = []
     for clip in clips("pump"):
         shots = (table_frames([[Tile(c), Tile(c, True)]], (1280, 720)) for c in (clip, after))
         frames = (b if a.time > THROW - early else a for a, b in zip(*shots, strict=True))
         statuses += [played.status for played in watched(reader, frames, 2)]
-    assert set(statuses) == {"void"}
-    assert len(statuses) > len(clips("pump")) / 2
+    assert statuses == ["void"] * len(clips("pump"))
 
 
 def test_clips_without_a_throw_score_nothing(reader, clips):
