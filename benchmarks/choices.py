@@ -90,19 +90,21 @@ def rows(reader: Reader, photos: Sequence[Photo]) -> Iterator[tuple[str, ...]]:
     yield "handedness", "hands on the side of the face that it tells", _share(sides), ""
 
 
+def fingers_seen(reader: Reader, seed: int) -> list[bool]:
+    """For each fist that is being followed, when it starts to point."""
+    scene = Scene(2, seed=seed)
+    buffer = FrameBuffer(scene.frames(2, 10))
+    tracker = HandTracker(reader, buffer)
+    fists = [tracker.look(buffer.at(n / 10)) for n in range(6)][-1]
+    for actor in scene.actors:
+        actor.showing = POINT
+    hands = tracker.look(buffer.at(0.6), search=False)
+    return [number in hands and hands[number].is_pointing for number in fists]
+
+
 def fingers(reader: Reader) -> Iterator[tuple[str, ...]]:
     def seen() -> list[bool]:
-        results = []
-        for seed in range(_SCENES):
-            scene = Scene(2, seed=seed)
-            buffer = FrameBuffer(scene.frames(2, 10))
-            tracker = HandTracker(reader, buffer)
-            fists = [tracker.look(buffer.at(n / 10)) for n in range(6)][-1]
-            for actor in scene.actors:
-                actor.showing = POINT
-            hands = tracker.look(buffer.at(0.6), search=False)
-            results += [number in hands and hands[number].is_pointing for number in fists]
-        return results
+        return [each for seed in range(_SCENES) for each in fingers_seen(reader, seed)]
 
     close = "referee.tracking.hands._ROOM_TO_OPEN", (1, 0)
     yield "room round a fist", "rendered fingers seen to come out", *_both(seen, *close)

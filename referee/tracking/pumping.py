@@ -108,14 +108,15 @@ class Pumping:
             waved |= 2 * len(fists) < len(found)
         return len(parts) >= _BROAD and not waved
 
-    def was_withdrawn(self, landed: Sequence[Part]) -> bool:
-        """Whether a count's last stroke but one was a throw, which the last has taken away."""
+    def was_withdrawn(self, parts: Sequence[Part]) -> bool:
+        """Whether a count ended in a hand that was taken away at once, as by one more stroke."""
         shown = (
             hand
-            for box, pump in _strongest(landed, 2 * _PARTS_SEARCHED)
-            for hand in self._hands_in(box, pump.top)
+            for box, pump in _strongest(parts, 2 * _PARTS_SEARCHED)
+            for time in (pump.top, pump.top + _JUST[0])
+            for hand in self._hands_in(box, time)
         )
-        return any(hand.is_clear for hand in shown) and self.was_counting(landed)
+        return any(hand.is_clear for hand in shown) and self.was_counting(parts)
 
     def was_raised(self, hand: Hand, pump: Pump, lane: Box) -> bool:
         """Whether this fist was seen elsewhere at the top of the stroke."""

@@ -11,7 +11,7 @@ from referee.tracking.ownership import Doubt
 from referee.tracking.person import Person
 from referee.tracking.search import Region
 from referee.tracking.seats import GridSeats, Seating, Seats, Situation, throws_of
-from referee.video.geometry import Box
+from referee.video.geometry import Box, Point
 
 _SHOULDERS = 3.0  # face widths
 _GLANCE = 0.4  # seconds of a hold that one look bears out; nobody looks while players pump

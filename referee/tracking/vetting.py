@@ -7,7 +7,7 @@ from enum import Enum, auto
 
 from referee.judging.strokes import TO_THE_TOP, Pump
 from referee.tracking.interruptions import Passers
-from referee.tracking.movement import IN_STEP, Movement, Part
+from referee.tracking.movement import IN_STEP, Movement
 from referee.tracking.ownership import Doubt
 from referee.tracking.person import Person
 from referee.tracking.pumping import Ending, Pumping, is_open
@@ -102,9 +102,8 @@ class Vetter:
         needed, doubts = self._borne_out(own, hands, people, lanes, needed)
         by_absence = needed > 0
         if needed and len(hands) < len(in_play) and not (self._movement.ended or disturbed):
-            landed = self._landed_parts(beat, walks)
-            needed -= self.pumping.vanished(landed, list(hands.values()))
-            if needed and not hands and self.pumping.was_withdrawn(landed):
+            needed -= self._has_vanished(beat, hands, walks)
+            if needed and not (hands or walks) and self.pumping.was_withdrawn(self._movement.parts):
                 return Vetted(doubts=dict.fromkeys(in_play, Doubt.BRIEF))
         if needed:
             self.handless += not hands
@@ -134,8 +133,10 @@ class Vetter:
             elif needed:
                 head = person.head if person and person.has_face else None
                 ending = self.pumping.ending(hand, pump, lanes[player], head, alone=alone)
-                odd = ending and head and self._is_odd(ending, player, hand, person)
-                if ending is None or (odd and head and hand.centre[1] < head.y + head.height):
+                if ending is None:
+                    continue
+                odd = self._is_odd(ending, player, hand, person)
+                if odd and head and hand.centre[1] < head.y + head.height:
                     continue  # so high, it is a cheer
                 if odd and player in named:
                     doubts[player] = Doubt.PAUSED
@@ -150,14 +151,15 @@ class Vetter:
         usual = self._round_reader.seats.usual(player, person)
         return usual is None or math.dist(usual, ending.below) < math.dist(usual, hand.centre)
 
-    def _landed_parts(self, beat: float, walks: Sequence[Walk]) -> list[Part]:
-        return [
+    def _has_vanished(self, beat: float, hands: Mapping[str, Hand], walks: Sequence[Walk]) -> bool:
+        landed = [
             (box, pump)
             for box, pump in self._movement.parts
             if pump.stayed
             and abs(pump.landing - beat) < IN_STEP
             and not any(walk.passes(box.centre[0]) for walk in walks)
         ]
+        return self.pumping.vanished(landed, list(hands.values()))
 
     def _were_covered(self, beat: float, heads: Mapping[str, Box]) -> bool:
         """A brisk passer can fall between the looks for faces. One face alone may have turned."""

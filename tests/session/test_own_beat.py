@@ -49,6 +49,12 @@ def test_fists_that_stop_at_the_top_are_no_rocks_and_by_the_face_they_cheer(read
     assert all("was that rock?" in played.faults[0].advice for played in later)
 
 
+def test_a_cheer_before_the_first_round_is_no_rock(reader):
+    scene = scripted({3.0: "rock rock"}, SIZE, strokes=4, style={"depth": 3.6})
+    frames = (Frame(n / 20, scene.picture(min(n / 20, 2.75))) for n in range(90))
+    assert watched(reader, frames, 2) == []
+
+
 def test_rocks_that_stop_at_the_top_a_second_time_count(reader):
     scene = scripted({2.5: "paper scissors", 7.0: "rock rock"}, SIZE, 0.6, 4, {"depth": 1.2})
 
@@ -76,6 +82,12 @@ def test_a_cut_in_the_last_stroke_is_a_void_round(reader, cut, tempo):
     (played,) = watched(reader, edited(scene, 4 + cut, 5.5), 2)
     assert played.status == "void"
     assert {fault.advice for fault in played.faults} == {"the picture jumped during the throw"}
+
+
+def test_a_cut_voids_a_count_whose_fists_were_never_sharp(reader):
+    frames = edited(scripted({4.0: "paper scissors"}, SIZE), 3.9, 5.5)
+    blurred = (Frame(frame.time, cv2.blur(frame.image, (45, 45))) for frame in frames)
+    assert [played.status for played in watched(reader, blurred, 2)] == ["void"]
 
 
 @pytest.mark.parametrize("cut", [2.3, 4.9])

@@ -1,10 +1,13 @@
 from dataclasses import replace
 
+import cv2
+import numpy as np
 import pytest
 
 from benchmarks.tiles import THROW, Tile, beats, deal, table_frames
 from referee.judging.naming import name
 from referee.rules.figures import FIVE
+from referee.video.frames import Frame
 from referee.video.pictures import load_picture
 from tests.scenes import faults, figures, watched
 
@@ -40,6 +43,21 @@ def test_a_cut_in_the_last_stroke_or_just_after_it_is_void(reader, clips, early)
         frames = (b if a.time > THROW - early else a for a, b in zip(*shots, strict=True))
         statuses += [played.status for played in watched(reader, frames, 2)]
     assert statuses == ["void"] * len(clips("pump"))
+
+
+def test_a_figure_that_is_taken_away_at_once_is_void(reader, clips):
+    def withdrawn(clip):
+        """From 0.1 s after the landing, the picture slides down and out."""
+        for frame in table_frames([[Tile(clip), Tile(clip, True)]], (1280, 720)):
+            if frame.time <= THROW + 0.1:
+                last = frame
+            image, slide = last.image.copy(), [[1, 0, 0], [0, 1, 2700 * (frame.time - last.time)]]
+            shown = image[180:540]
+            shown[:] = cv2.warpAffine(shown, np.float32(slide), (1280, 360), borderValue=(180,) * 3)
+            yield Frame(frame.time, image)
+
+    for clip in (clip for clip in clips("pump") if clip.path.suffix != ".gif"):
+        assert [played.status for played in watched(reader, withdrawn(clip), 2)] == ["void"]
 
 
 def test_clips_without_a_throw_score_nothing(reader, clips):

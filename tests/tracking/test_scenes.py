@@ -7,8 +7,8 @@ from dataclasses import replace
 import pytest
 
 from benchmarks import rendered
+from benchmarks.choices import fingers_seen
 from referee import Figure, Match
-from referee.rules.figures import POINT
 from referee.synthetic.scene import Scene
 from referee.tracking.hands import HandTracker
 from referee.tracking.layouts import Layout
@@ -169,15 +169,7 @@ def test_the_mirror_shows_no_hand_where_there_is_none(reader):
 
 @pytest.mark.parametrize("seed", range(5))
 def test_a_finger_that_comes_out_of_a_fist_is_seen(reader, seed):
-    scene = Scene(2, seed=seed)
-    buffer = FrameBuffer(scene.frames(2, 10))
-    tracker = HandTracker(reader, buffer)
-    fists = [tracker.look(buffer.at(n / 10)) for n in range(6)][-1]
-    for actor in scene.actors:
-        actor.showing = POINT
-    hands = tracker.look(buffer.at(0.6), search=False)
-    assert fists
-    assert all(hands[number].is_pointing for number in fists)
+    assert set(fingers_seen(reader, seed)) == {True}
 
 
 def test_fists_that_are_only_carried_to_and_fro_throw_nothing(reader):

@@ -104,6 +104,46 @@ def test_an_onlooker_who_is_lent_a_players_arm_does_not_get_their_name():
     assert room.seating.people["A"].place[0] == 600
 
 
+def test_before_a_first_throw_no_pose_vouches_and_a_hand_must_come_again_alone():
+    room, crowd = Room(), [*ROW, face(740, size=80)]
+    hand = posed(room, crowd, thrown(700, "spock"), owner=600, stranger=740)
+    others, own = throws(None, 1000, 1400), shown(560, "rock", changed=True, stroke=0.2)
+    assert room.seat(crowd, [*others, hand])["A"] == "WHOSE"
+    assert room.seat(crowd, [*others, hand, own])["A"] == "WHOSE"
+    assert room.seat(crowd, [*others, hand])["A"] == "spock"
+
+
+def test_poses_do_not_exchange_the_hands_of_a_player_and_an_onlooker_behind(room):
+    crowd = [*ROW, face(740, size=80)]
+    theirs = posed(room, crowd, thrown(730, "spock"), owner=600, stranger=740)
+    own = posed(room, crowd, thrown(620, "rock"), owner=740, stranger=600)
+    assert room.seat(crowd, [*throws(None, 1000, 1400), theirs, own])["A"] in ("rock", "WHOSE")
+
+
+@pytest.mark.parametrize("size", [85, 100, 105])
+def test_a_face_between_two_who_stand_side_by_side_is_behind_them_whatever_its_size(size):
+    room, crowd = Room("AB"), [face(600), face(920), face(760, size=size)]
+    calls = room.seat(crowd, [thrown(540, "rock"), thrown(760, "spock")])
+    assert "spock" not in calls.values()
+    assert [room.seating.people[name].place[0] for name in "AB"] == [600, 920]
+
+
+@pytest.mark.parametrize("joins_in", [True, False])
+def test_who_throws_from_behind_an_idle_person_plays_only_if_that_one_stays_idle(joins_in):
+    room, crowd = Room(), [*ROW, face(1590, size=87)]
+    hands = [*throws(600, 1000, None), thrown(1660, "spock")]
+    assert room.seat(crowd, hands) == ALL | {"C": "WHOSE"}
+    later = throws(600, 1000, 1340) if joins_in else hands
+    assert room.seat(crowd, later)["C"] == ("scissors" if joins_in else "spock")
+
+
+def test_live_such_a_person_gets_the_name_by_holding_a_hand_up_for_long():
+    room, crowd = Room("A"), [face(1400), face(1590, size=87)]
+    hand = shown(1660, "rock")
+    assert room.wait(crowd, [hand], 3) == {"A": "WHOSE"}
+    assert room.wait(crowd, [hand], 3) == {"A": "rock"}
+
+
 def test_a_player_who_is_out_keeps_their_hand(room):
     room.in_play = ["A", "C"]
     assert room.seat(ROW, throws(600, 1000, None)) == {"A": "rock"}
