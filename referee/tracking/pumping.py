@@ -20,6 +20,7 @@ from referee.vision.reader import Reader
 _WRIST_TRAVEL = 0.3  # palms: a shallow pump moves the wrist by 0.5, and a nod leaves it put
 _STAYS = 1.1  # palms: a landed hand rebounds up to 0.7
 _LINGERS = 0.35  # seconds more that a fist must stay after an upward stroke, which may be its top
+_AT_ONCE = 0.5  # seconds from the middle of a hold that is too brief to read until it has gone
 _LEAVING = 0.15  # seconds: the longest gap between frames
 _JUST, _CARRIED = (0.1, 0.2), 2.5  # seconds, and palms that a walker's fist can go in them
 _IN_THE_COUNT = [n / 10 for n in range(2, 13)]  # seconds before its end: some show a sharp fist
@@ -110,13 +111,14 @@ class Pumping:
 
     def was_withdrawn(self, parts: Sequence[Part]) -> bool:
         """Whether a count ended in a hand that was taken away at once, as by one more stroke."""
+        brief = [(box, pump) for box, pump in parts if pump.landing - pump.top < _AT_ONCE]
         shown = (
             hand
-            for box, pump in _strongest(parts, 2 * _PARTS_SEARCHED)
+            for box, pump in _strongest(brief, 2 * _PARTS_SEARCHED)
             for time in (pump.top, pump.top + _JUST[0])
             for hand in self._hands_in(box, time)
         )
-        return any(hand.is_clear for hand in shown) and self.was_counting(parts)
+        return any(hand.is_clear for hand in shown) and self.was_counting(brief)
 
     def was_raised(self, hand: Hand, pump: Pump, lane: Box) -> bool:
         """Whether this fist was seen elsewhere at the top of the stroke."""
