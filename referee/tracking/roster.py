@@ -26,7 +26,7 @@ class Draft:
     people: dict[str, Person]
     decided: bool
     crowded: bool = False  # whether every name has a hand up, and it could yet be someone else's
-    peering: Collection[str] = ()  # who looks over the shoulder of someone with no name
+    peering: Collection[str] = ()  # who has a hand up behind the shoulder of someone with no name
 
 
 def draft(
@@ -59,7 +59,7 @@ def draft(
         named,
         decided=len(chosen) == len(seated) and not rivals,
         crowded=bool(rivals) and all(person.number in worths for person in chosen),
-        peering=[name for name, person in named.items() if peers(person, rest)],
+        peering=[name for name, p in named.items() if p.number in worths and peers(p, rest)],
     )
 
 

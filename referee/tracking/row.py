@@ -60,7 +60,7 @@ class PeopleSeats(Seats):
         regions = [region_of(draft.people[name], sweep) for name, sweep in searches.items()]
         # Someone who throws from behind an idle person is taken for a player only if they go on.
         gone_on = self._has_thrown or self._is_insisted_on(situation)
-        peering = [name for name in draft.peering if name in hands and not gone_on]
+        peering = [name for name in draft.peering if name in in_play and not gone_on]
         doubts |= dict.fromkeys(peering, Doubt.WHOSE)
         if draft.crowded:
             doubts = dict.fromkeys(rows.values(), Doubt.CROWDED)

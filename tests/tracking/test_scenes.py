@@ -95,6 +95,10 @@ def test_an_idle_player_does_not_borrow_the_throw_of_an_onlooker_just_behind(see
     assert rendered.outcome(scene, seed, rendered.play) == "right"
 
 
+def test_an_onlooker_whose_first_throw_was_doubted_does_not_keep_the_name():
+    assert rendered.outcome(rendered.onlooker_behind_at_first, 236, rendered.play) != "miscalled"
+
+
 @pytest.mark.parametrize("seed", [2, 7])
 def test_two_who_swap_across_a_third_do_not_make_that_still_fist_a_throw(seed):
     assert rendered.outcome(rendered.swap, seed) == "right"
