@@ -63,7 +63,7 @@ class Script:
 
     def idles(self, number: int, in_round: int = 1) -> None:
         actor = self.scene.actors[number]
-        del actor.plans[in_round]
+        actor.plans = [plan for plan in actor.plans if plan.beats[-1] != BEATS[in_round]]
         actor.showing = self.truth[in_round][number] = None
 
     def onlooker(self, x: float, size: float = 1.0, first: int = 1) -> Actor:
@@ -164,6 +164,12 @@ def onlooker_behind_at_first(script: Script) -> None:
     onlooker_behind(script, idle=0.75, first=0)
 
 
+def onlooker_goes_on(script: Script) -> None:
+    """In both rounds, whatever the advice, behind a player who throws in neither."""
+    onlooker_behind(script, idle=1, first=0)
+    script.idles(script.truth[0].index(None))
+
+
 def passer_in_front(script: Script) -> None:
     script.walking = 4.2, script.rng.uniform(5.8, 6.9)
     script.passer(1.1)
@@ -216,6 +222,7 @@ SCENES: tuple[Callable[[Script], None], ...] = (
     lookalike_at_once,
     onlooker_behind,
     onlooker_behind_at_first,
+    onlooker_goes_on,
     passer_in_front,
     passer_behind,
     passer_in_the_count,

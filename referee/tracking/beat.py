@@ -17,6 +17,7 @@ from referee.video.frames import Frame
 _FRESH = 1.4  # seconds after a landing for which it can still be judged
 _ON_THE_BEAT, _OFF_THE_BEAT = 0.2, 0.45  # seconds between a landing and the beat that motion gave
 _NEXT_STROKE = 0.7  # seconds after a throw: the shortest hold, and the briskest stroke
+_RESUMED = 1.2  # seconds within which a count that only seemed to break off lands again
 
 
 class BeatDetector:
@@ -24,7 +25,9 @@ class BeatDetector:
         self._round_reader, self._movement = round_reader, Movement(round_reader.buffer)
         self._vetter = Vetter(round_reader, self._movement)
         self._proposed = -math.inf
-        self._cause = Cause.LANDING  # of the beat that was given last
+        # Of the beat that was given last. A doubt is why there is nothing to read on it.
+        self._cause: Cause | Doubt = Cause.LANDING
+        self._broken = -math.inf, Doubt.CUT  # when a count last broke off, and how
         self.pumping = False  # whether a throw may be coming, for which to keep the machine free
         self.arrivals = self._movement.arrivals
 
@@ -46,7 +49,7 @@ class BeatDetector:
         self._vetter.see(now, people)
         cut, broken_off = movement.take_cut()
         if cut is not None and self._vetter.pumping.was_counting(broken_off):
-            self._cause = Cause.CUT
+            self._cause = Doubt.CUT
             return cut
         if movement.has_jumped:
             return None
@@ -57,6 +60,8 @@ class BeatDetector:
         if beat is not None:
             self._proposed, self._cause = beat + SAME_BEAT, Cause.LANDING
             return beat
+        if (broken := self._stays_broken(before=now - _RESUMED)) is not None:
+            return broken
         self._cause = Cause.PASSER
         return self._vetter.passers.probe(now, after=movement.thrown + _NEXT_STROKE)
 
@@ -65,23 +70,37 @@ class BeatDetector:
         movement = self._movement
         movement.ended, self._cause = True, Cause.LANDING
         landings = sorted(pump.landing for _, pump in movement.parts if not pump.rose)
-        unbroken = len(landings) > 1 and not movement.has_jumped
-        return landings[len(landings) // 2] if unbroken else None
+        if len(landings) > 1 and not movement.has_jumped:
+            return landings[len(landings) // 2]
+        return self._stays_broken(before=math.inf)
 
     def read(self, terms: Terms, in_play: Sequence[str]) -> tuple[Judged | None, float]:
         """The round on the beat that was given last, if it was one, and when it was thrown."""
-        beat = terms.beat
-        if self._cause is Cause.CUT and (frame := self._round_reader.buffer.at(beat)):
-            self.skip(beat)
-            return Judged.unseen(beat, frame, dict.fromkeys(in_play, Doubt.CUT)), beat
-        vet = partial(self._vetter.vet, Proposal(beat, in_play, self._cause))
+        beat, cause = terms.beat, self._cause
+        if isinstance(cause, Doubt):
+            self.skip(beat + SAME_BEAT)
+            frame, doubts = self._round_reader.buffer.at(beat), dict.fromkeys(in_play, cause)
+            return Judged.unseen(beat, frame, doubts) if frame else None, beat
+        vet = partial(self._vetter.vet, Proposal(beat, in_play, cause))
         judged = self._round_reader.judge(terms, in_play, vet)
         if judged is None:
+            if cause is Cause.LANDING and (doubt := self._vetter.broke_off(beat)):
+                self._broken = beat, doubt
             return None, beat
         moments = judged.moments.values()
         self.skip(max([beat, *moments]) + _NEXT_STROKE)
+        if self._vetter.has_spliced_rock(judged):
+            return Judged.unseen(beat, judged.frame, dict.fromkeys(in_play, Doubt.CUT)), beat
         if (first := min(moments, default=beat)) > beat + _OFF_THE_BEAT:
             return judged, first  # all the hands tell of a later stroke
         # Strokes end a little before the landing, and motion a little after.
         landings = [moment for moment in moments if abs(moment - beat) < _ON_THE_BEAT]
         return judged, (beat + statistics.median_low(landings or [beat])) / 2
+
+    def _stays_broken(self, before: float) -> float | None:
+        """When a count broke off, if it has not gone on since."""
+        time, doubt = self._broken
+        if self.pumping or not self._movement.thrown < time < before:
+            return None
+        self._cause = doubt
+        return time

@@ -113,20 +113,14 @@ class Gathering:
         return questions
 
     def overlapped(
-        self,
-        ownership: Ownership,
-        players: Collection[int],
-        usual: Mapping[int, Point],
-        doubted: Mapping[int, Point],
+        self, ownership: Ownership, players: Collection[int], usual: Mapping[int, Point]
     ) -> set[int]:
         """The players of whom it is unclear whether they threw, or a half-hidden onlooker did.
 
         Where bodies overlap, the pose network lends the arm of either to the other. So a throw is
-        theirs by the geometry, or by its `usual` place. Until they have one, it is theirs if it
-        comes again, alone, where it was last `doubted`: onlookers were then told to stop.
+        theirs by the geometry, or by its `usual` place.
         """
         throws = {p: ownership.throw(n) for n, p in enumerate(self.people) if p.shows_face}
-        spare = [h for n, h in enumerate(self.hands) if n not in ownership.pairs.values()]
 
         def disputed(player: Person, onlooker: Person) -> bool:
             def lead(hand: Candidate) -> float:
@@ -140,9 +134,7 @@ class Gathering:
                 return False
             if other:
                 return other.figure is not own.figure and lead(own) - lead(other) < _OVERLAPPED
-            alone = not any(_suits(player, hand) >= THROWN for hand in spare)
-            again = alone and evidence.lies_at(own, doubted.get(player.number))
-            return not again and lead(own) < _OVERLAPPED
+            return lead(own) < _OVERLAPPED
 
         onlookers = [p for p in throws if p.number not in players]
         behind = [p for p in onlookers if evidence.is_half_hidden(p, self.people)]

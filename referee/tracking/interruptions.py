@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from referee.tracking.person import Person
 from referee.video.buffer import BufferedFrame, FrameBuffer
-from referee.video.cuts import has_cut
+from referee.video.cuts import has_cut, jumps
 
 _JUMP = 1.0  # mean grey levels of change, under which no frame need be compared with the last
 _BEFORE, _AFTER = 0.3, 0.15  # seconds round a jump: a flash has gone again by then
@@ -34,6 +34,16 @@ class Cuts:
             return None
         self.jump, frames = None, self._buffer.between(jump - _BEFORE, now)
         return jump if has_cut([frame.grey for frame in frames]) else None
+
+
+def jumps_in(buffer: FrameBuffer, start: float, end: float) -> list[tuple[float, float]]:
+    """The times of the pictures before and after each. Nobody edits what a camera shows live."""
+    frames = [] if buffer.live else buffer.between(start, end)
+    times = [each.time for each in frames]
+    return [
+        (max((each.time for each in frames[:n] if each.frame), default=start), times[n])
+        for n in jumps(times, [each.grey for each in frames])
+    ]
 
 
 class Passers:

@@ -18,6 +18,7 @@ class Doubt(Enum):
     """The values say what to do."""
 
     WHOSE = N_("whose hand is that? Onlookers, hands down")
+    BEHIND = N_("whose hand is that? Onlookers, hands down and step aside")
     NEIGHBOURS = N_("whose hand is whose? Stand further apart")
     CROWDED = N_("too many hands are up. Onlookers, hands down")
     WHO = N_("who is who? Stand where your name is")

@@ -20,12 +20,15 @@ from referee.vision.reader import Reader
 _WRIST_TRAVEL = 0.3  # palms: a shallow pump moves the wrist by 0.5, and a nod leaves it put
 _STAYS = 1.1  # palms: a landed hand rebounds up to 0.7
 _LINGERS = 0.35  # seconds more that a fist must stay after an upward stroke, which may be its top
-_AT_ONCE = 0.5  # seconds from the middle of a hold that is too brief to read until it has gone
+_BRIEFLY = 0.3, 0.2, 0.4, 0.1, 0.5  # seconds before a hand has gone, that may show its figure
 _LEAVING = 0.15  # seconds: the longest gap between frames
 _JUST, _CARRIED = (0.1, 0.2), 2.5  # seconds, and palms that a walker's fist can go in them
 _IN_THE_COUNT = [n / 10 for n in range(2, 13)]  # seconds before its end: some show a sharp fist
 _PARTS_SEARCHED, _PALMS_FITTED = 2, 3
-_BROAD = 12  # parts: three in four of those that are looked at; a dancer has up to ten
+_WIDER = 0.5, 1.25  # of its own width, by which the strongest part is grown
+# Parts that pump together: the fewest of any count, and what stands in for a sharp fist with a
+# figure after it and without. A dancer has up to ten.
+_NARROW, _BROAD_ENOUGH, _BROAD = 4, 8, 12
 
 
 @dataclass(frozen=True)
@@ -69,11 +72,11 @@ class Pumping:
     def _stays(self, hand: Hand, pump: Pump, top: Hand | None) -> Ending | None:
         across, down = (a - b for a, b in zip((top or hand).centre, hand.centre, strict=True))
         risen = down > abs(across)
-        (later,) = self._seen(hand, pump.due + (_LINGERS if risen else -_LEAVING))
-        if later is None:
-            return None
+        # At one moment alone, a fist that pumps on may be at the top again.
+        moments = (0, _LINGERS / 2, _LINGERS) if risen else (-_LEAVING,)
+        later = self._seen(hand, *(pump.due + seconds for seconds in moments))
         furthest = min(_STAYS * hand.palm, math.hypot(across, down) / 2 if risen else math.inf)
-        if math.dist(later.centre, hand.centre) >= furthest:
+        if not all(each and math.dist(each.centre, hand.centre) < furthest for each in later):
             return None
         return Ending(top.centre if top and risen else None)
 
@@ -91,34 +94,43 @@ class Pumping:
         fists = (each and each.is_clear and not is_open(each) for each in earlier)
         return then is not None and is_open(then) and any(fists)
 
-    def was_counting(self, parts: Sequence[Part]) -> bool:
+    def was_counting(self, parts: Sequence[Part], broad: int = _BROAD) -> bool:
         """Whether the pumps in these parts were a fist's.
 
-        It may be a blur in every frame, so a broad rhythm will do unless an open hand made it.
+        It may be a blur in every frame, so a `broad` rhythm will do unless an open hand made it.
         """
-        strongest = _strongest(parts, 2 * _PARTS_SEARCHED) if len(parts) > 1 else []
-        # A sleeve can change a part more than the fist beyond it does.
-        strongest += [(box.grown(box.width / 2), pump) for box, pump in strongest[:1]]
-        waved = False
-        for box, pump in strongest:
+        waved = 0
+        for box, pump in _views(parts):
             times = (pump.previous + _IN_THE_COUNT[0] - ago for ago in _IN_THE_COUNT)
             found = [hand for time in times for hand in self._hands_in(box, time)]
             fists = [hand for hand in found if not is_open(hand)]
             if 2 * len(fists) > len(found) and any(fist.is_clear for fist in fists):
                 return True
-            waved |= 2 * len(fists) < len(found)
-        return len(parts) >= _BROAD and not waved
+            waved += len(found) - 2 * len(fists)
+        return len(parts) >= broad and waved <= 1  # a blurred fist can be fitted open
 
-    def was_withdrawn(self, parts: Sequence[Part]) -> bool:
-        """Whether a count ended in a hand that was taken away at once, as by one more stroke."""
-        brief = [(box, pump) for box, pump in parts if pump.landing - pump.top < _AT_ONCE]
+    def was_withdrawn(self, parts: Sequence[Part], now: float) -> bool:
+        """Whether a count ended in a hand that has been taken away again."""
+        views = _views(parts) if len(parts) >= _NARROW else []
+        if any(any(self._hands_in(box, now)) for box, _ in views[:1]):
+            return False
         shown = (
             hand
-            for box, pump in _strongest(brief, 2 * _PARTS_SEARCHED)
-            for time in (pump.top, pump.top + _JUST[0])
-            for hand in self._hands_in(box, time)
+            for ago in _BRIEFLY
+            for box, pump in views[: len(_WIDER) + _PARTS_SEARCHED]
+            for hand in self._hands_in(box, pump.landing - ago)
         )
-        return any(hand.is_clear for hand in shown) and self.was_counting(brief)
+        last = next((hand for hand in shown if hand.is_clear), None)
+        gone = last is not None and not self._seen(last, now)[0]
+        return gone and self.was_counting(parts, _BROAD_ENOUGH)
+
+    def came_with(self, fist: Hand, jump: tuple[float, float]) -> bool:
+        """Whether it is in its place just after a jump, and was not just before."""
+        before, after = (
+            seen is not None and not is_open(seen) and _travel(seen, fist) < _STAYS
+            for seen in self._seen(fist, *jump)
+        )
+        return after and not before
 
     def was_raised(self, hand: Hand, pump: Pump, lane: Box) -> bool:
         """Whether this fist was seen elsewhere at the top of the stroke."""
@@ -146,8 +158,9 @@ class Pumping:
                     if not still or _travel(still, fist) > _WRIST_TRAVEL:
                         yield fist, time
 
-    def vanished(self, landed: Sequence[Part], known: Sequence[Hand]) -> bool:
-        """Whether a fist pumped in one of these parts, where no hand was found afterwards."""
+    def vanished(self, parts: Sequence[Part], known: Sequence[Hand]) -> bool:
+        """Whether a fist pumped and stayed in one of these parts, where no hand was found then."""
+        landed = [(box, pump) for box, pump in parts if pump.stayed]
         empty = [(box, p) for box, p in landed if not any(box.holds(*h.centre) for h in known)]
         for box, pump in _strongest(empty, _PARTS_SEARCHED):
             before, top = (
@@ -200,6 +213,16 @@ class Pumping:
 
 def _strongest(parts: Sequence[Part], count: int) -> list[Part]:
     return sorted(parts, key=lambda part: -part[1].depth * part[0].width)[:count]
+
+
+def _views(parts: Sequence[Part]) -> list[Part]:
+    """Where to look for the hand that made these pumps.
+
+    A sleeve can change a part more than the fist beyond it does, and a near hand outgrows its part.
+    """
+    strongest = _strongest(parts, 2 * _PARTS_SEARCHED) if len(parts) > 1 else []
+    wider = [(box.grown(by * box.width), pump) for box, pump in strongest[:1] for by in _WIDER]
+    return wider + strongest
 
 
 def _pumped(hand: Hand, top: Hand | None, seen: Sequence[Hand]) -> bool:

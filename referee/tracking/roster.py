@@ -1,13 +1,13 @@
 """Which person has which name: at the start of a match, and when a player has been lost."""
 
 import statistics
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 from referee.tracking.evidence import RAISED, behind, peers, ramp
 from referee.tracking.layouts import Layout
 from referee.tracking.matching import best_pairs
-from referee.tracking.ownership import CLOSE
+from referee.tracking.ownership import CLOSE, Doubt
 from referee.tracking.person import ALIKE, Person, unlikeness
 from referee.video.geometry import Box
 
@@ -25,8 +25,7 @@ _NEARBY = 4.0  # face widths
 class Draft:
     people: dict[str, Person]
     decided: bool
-    crowded: bool = False  # whether every name has a hand up, and it could yet be someone else's
-    peering: Collection[str] = ()  # who has a hand up behind the shoulder of someone with no name
+    doubts: Mapping[str, Doubt] = field(default_factory=dict)  # where a name may be another's
 
 
 def draft(
@@ -55,12 +54,11 @@ def draft(
     seats = range(len(seated))
     pairs = best_pairs([[1e6 - (at - seat) ** 2 for seat in seats] for at in positions])
     named = {seated[seat]: chosen[n] for n, seat in pairs.items()}
-    return Draft(
-        named,
-        decided=len(chosen) == len(seated) and not rivals,
-        crowded=bool(rivals) and all(person.number in worths for person in chosen),
-        peering=[name for name, p in named.items() if p.number in worths and peers(p, rest)],
-    )
+    up = {name: person for name, person in named.items() if person.number in worths}
+    doubts = {name: Doubt.BEHIND for name, person in up.items() if peers(person, rest)}
+    if rivals and len(up) == len(named):
+        doubts = dict.fromkeys(named, Doubt.CROWDED)
+    return Draft(named, len(chosen) == len(seated) and not rivals, doubts)
 
 
 def _odds(person: Person, worth: float | None) -> float:

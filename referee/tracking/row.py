@@ -11,7 +11,7 @@ from referee.tracking.ownership import Doubt
 from referee.tracking.person import Person
 from referee.tracking.search import Region
 from referee.tracking.seats import GridSeats, Seating, Seats, Situation, throws_of
-from referee.video.geometry import Box, Point
+from referee.video.geometry import Box
 
 _SHOULDERS = 3.0  # face widths
 _GLANCE = 0.4  # seconds of a hold that one look bears out; nobody looks while players pump
@@ -34,8 +34,6 @@ class PeopleSeats(Seats):
         self._held: dict[int, float] = {}  # seconds for which each person's hand was seen up
         self._settled = 0.0  # when that was last added to
         self._proven = set(self._people)  # who has been seen to play
-        self._has_thrown = False  # whether a round has been read, scored or void
-        self._doubted: dict[int, Point] = {}  # by person: a last throw that may have been another's
         self._out_may_stay = True  # whether someone idle may be a player who is out
         # After "who is who?": each of those names as it was shown, until the next round.
         self._asked: dict[str, Person] = {}
@@ -58,26 +56,23 @@ class PeopleSeats(Seats):
         rows = {n: playing[p.number] for n, p in enumerate(gathering.people) if p.number in playing}
         hands, doubts, searches = throws_of(ownership, rows, situation.throwing)
         regions = [region_of(draft.people[name], sweep) for name, sweep in searches.items()]
-        # Someone who throws from behind an idle person is taken for a player only if they go on.
-        gone_on = self._has_thrown or self._is_insisted_on(situation)
-        peering = [name for name in draft.peering if name in in_play and not gone_on]
-        doubts |= dict.fromkeys(peering, Doubt.WHOSE)
-        if draft.crowded:
-            doubts = dict.fromkeys(rows.values(), Doubt.CROWDED)
-        elif situation.throwing:
-            doubted = {n: at for n, at in self._doubted.items() if n not in usual}
-            overlapped = gathering.overlapped(ownership, playing, usual, doubted)
-            doubts |= {playing[number]: Doubt.WHOSE for number in overlapped}
+        if situation.throwing:
+            overlapped = gathering.overlapped(ownership, playing, usual)
+            doubts |= {playing[number]: Doubt.BEHIND for number in overlapped}
             seated = ((name, draft.people[name]) for name in rows.values() if self.bound)
             mixed = (n for n, p in seated if p.in_doubt or p.doubles & gathering.worths.keys())
             doubts |= {name: Doubt.WHO for name in mixed if name not in self._asked}
+        # A long hold wins a name from behind someone's shoulder, but not from others who hold too.
+        waived = Doubt.BEHIND if self._is_insisted_on(situation) else None
+        unnamed = {n: why for n, why in draft.doubts.items() if n in in_play and why is not waived}
+        doubts |= unnamed
         regions += self._regions_beyond(gathering, draft, hands, situation)
         return Seating(
             hands,
             doubts,
             list({region.key: region for region in regions}.values()),
             draft.people,
-            draft.decided and not peering,
+            draft.decided and not unnamed,
             gathering.arms(ownership),
             [situation.hands[n] for row, n in ownership.pairs.items() if row not in rows],
             frozenset(number for number, worth in gathering.worths.items() if worth >= RAISED),
@@ -90,12 +85,6 @@ class PeopleSeats(Seats):
         self._settled = situation.now
         if situation.throwing:
             self._held = {}  # throwing along is no claim to a seat
-            self._has_thrown = True
-            self._doubted = {
-                seating.people[name].number: hand.centre
-                for name, hand in seating.hands.items()
-                if seating.doubts.get(name) is Doubt.WHOSE
-            }
             unproven = set(situation.in_play) - {*self._proven, *seating.hands}
             self._proven |= set(seating.hands)
             # Someone who has sat out both of the first two rounds was only standing there.
@@ -115,7 +104,6 @@ class PeopleSeats(Seats):
         super().forget()
         self._people, self.bound, self._held = {}, False, {}
         self._proven, self._out_may_stay, self._asked = set(), True, {}
-        self._has_thrown, self._doubted = False, {}
 
     def named(self, people: Sequence[Person]) -> dict[str, Person]:
         now = {person.number: person for person in people}

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from referee.judging.strokes import TO_THE_TOP, Pump
-from referee.tracking.interruptions import Passers
-from referee.tracking.movement import IN_STEP, Movement
+from referee.rules.figures import Figure
+from referee.tracking.interruptions import Passers, jumps_in
+from referee.tracking.judged import Judged
+from referee.tracking.movement import IN_STEP, Movement, Part
 from referee.tracking.ownership import Doubt
 from referee.tracking.person import Person
 from referee.tracking.pumping import Ending, Pumping, is_open
@@ -27,7 +29,6 @@ class Cause(Enum):
     """Why a beat is proposed. Only a landing can score."""
 
     LANDING = auto()
-    CUT = auto()
     PASSER = auto()
 
 
@@ -64,7 +65,7 @@ class Vetter:
         walkers = list(walks.values())
         disturbed = walking | {p for p in crossed if not self._is_plain(hands[p], beat, walkers)}
         if proposal.cause is Cause.LANDING:
-            vetted = self._seen(proposal, hands, people, disturbed, walkers)
+            vetted = self._seen(proposal, hands, people, disturbed)
             if vetted:
                 return vetted
         if crossed or self.passers.disturb(beat):
@@ -78,6 +79,21 @@ class Vetter:
         hidden = disturbed & {*proposal.in_play} or proposal.in_play
         return Vetted(doubts=dict.fromkeys(hidden, Doubt.HIDDEN))
 
+    def broke_off(self, beat: float) -> Doubt | None:
+        """Why no hand bore out this beat, if a count did end there."""
+        buffer, parts = self._round_reader.buffer, self._parts_on(beat)
+        now = max(buffer.now(), beat + IN_STEP)
+        if jumps_in(buffer, beat - _LAST_STROKE, now) and self.pumping.was_counting(parts):
+            return Doubt.CUT
+        return Doubt.BRIEF if self.pumping.was_withdrawn(parts, now) else None
+
+    def has_spliced_rock(self, judged: Judged) -> bool:
+        """Almost any other moment of a match shows fists, so a jump to one looks like rock."""
+        fists = [hand for p, hand in judged.hands.items() if judged.throws[p] is Figure.ROCK]
+        span = judged.beat - _LAST_STROKE, judged.time
+        jumps = jumps_in(self._round_reader.buffer, *span) if fists else []
+        return any(self.pumping.came_with(fist, jump) for jump in jumps for fist in fists)
+
     def _is_plain(self, hand: Hand, beat: float, walks: Sequence[Walk]) -> bool:
         """Whether it opened with every walker well away, which none of them can have feigned."""
         times = beat - IN_STEP, beat, beat + IN_STEP
@@ -90,7 +106,6 @@ class Vetter:
         hands: Mapping[str, Hand],
         people: Mapping[str, Person],
         disturbed: Collection[str],
-        walks: Sequence[Walk],
     ) -> Vetted | None:
         """None unless enough hands themselves pumped and stayed: a sleeve or a wave can seem to."""
         beat, in_play = proposal.beat, proposal.in_play
@@ -102,9 +117,7 @@ class Vetter:
         needed, doubts = self._borne_out(own, hands, people, lanes, needed)
         by_absence = needed > 0
         if needed and len(hands) < len(in_play) and not (self._movement.ended or disturbed):
-            needed -= self._has_vanished(beat, hands, walks)
-            if needed and not (hands or walks) and self.pumping.was_withdrawn(self._movement.parts):
-                return Vetted(doubts=dict.fromkeys(in_play, Doubt.BRIEF))
+            needed -= self.pumping.vanished(self._parts_on(beat), list(hands.values()))
         if needed:
             self.handless += not hands
             return Vetted(doubts=doubts) if len(doubts) >= needed else None
@@ -151,15 +164,15 @@ class Vetter:
         usual = self._round_reader.seats.usual(player, person)
         return usual is None or math.dist(usual, ending.below) < math.dist(usual, hand.centre)
 
-    def _has_vanished(self, beat: float, hands: Mapping[str, Hand], walks: Sequence[Walk]) -> bool:
-        landed = [
+    def _parts_on(self, beat: float) -> list[Part]:
+        """Those whose pumps landed then, where nobody walked."""
+        walks = self._walks.around(beat).values()
+        return [
             (box, pump)
             for box, pump in self._movement.parts
-            if pump.stayed
-            and abs(pump.landing - beat) < IN_STEP
+            if abs(pump.landing - beat) < IN_STEP
             and not any(walk.passes(box.centre[0]) for walk in walks)
         ]
-        return self.pumping.vanished(landed, list(hands.values()))
 
     def _were_covered(self, beat: float, heads: Mapping[str, Box]) -> bool:
         """A brisk passer can fall between the looks for faces. One face alone may have turned."""

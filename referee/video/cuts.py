@@ -12,6 +12,8 @@ THUMBNAIL = 48, 27
 _REDRAWN, _CUT = 0.2, 0.45  # a change in log level, and the share of a picture that makes a cut
 _BARS = 3  # grey levels: rows and columns that stay so black only frame the picture
 _SAME_EDGES = 0.4  # correlation: a lamp changes levels unevenly, but leaves the edges in place
+_SUDDEN, _AROUND = 2.6, 0.16  # times the change in the seconds round it: a stroke has up to 2.3
+_SOFT, _GRAIN, _LEAST = 15, 0.04, 0.01  # light changes over so many pixels; two log levels
 
 
 def differ(before: Floats, after: Floats) -> bool:
@@ -22,7 +24,7 @@ def differ(before: Floats, after: Floats) -> bool:
 
 def has_cut(greys: Sequence[Image]) -> bool:
     """Whether one of these successive pictures begins another scene, which stays."""
-    small = np.array([cv2.resize(grey, THUMBNAIL, interpolation=cv2.INTER_AREA) for grey in greys])
+    small = np.array([_thumbnail(grey) for grey in greys])
     if len(small) < 2:
         return False
     rows, columns = (_inside(small.max(axis=(0, axis))) for axis in (2, 1))
@@ -30,6 +32,29 @@ def has_cut(greys: Sequence[Image]) -> bool:
         return False
     levels = np.log(small[:, rows][:, :, columns].astype(np.float32) + DARKEST)
     return any(_is_cut(*pair) for pair in pairwise(levels)) and _is_cut(levels[0], levels[-1])
+
+
+def jumps(times: Sequence[float], greys: Sequence[Image]) -> list[int]:
+    """The pictures that are far less like the one before than the movement round them explains.
+
+    Such is a cut within one shot, where most of the picture stays, or the end of a freeze.
+    """
+    levels = [np.log(_thumbnail(grey).astype(np.float32) + DARKEST) for grey in greys]
+    changes = (after - before for before, after in pairwise(levels))
+    local = (np.abs(change - cv2.blur(change, (_SOFT, _SOFT))) for change in changes)
+    steps, gaps = np.array([np.maximum(c - _GRAIN, 0).mean() for c in local]), np.diff(times)
+
+    def is_sudden(n: int) -> bool:
+        near = np.abs(np.array(times[1:]) - times[n + 1]) <= max(_AROUND, 2.5 * gaps[n])
+        near[n] = False
+        explained = (steps * np.maximum(gaps[n] / gaps, 1))[near].max(initial=0)
+        return bool(steps[n] > max(_SUDDEN * explained, _LEAST))
+
+    return [n + 1 for n in range(1, len(steps) - 1) if is_sudden(n)]
+
+
+def _thumbnail(grey: Image) -> Image:
+    return cv2.resize(grey, THUMBNAIL, interpolation=cv2.INTER_AREA)
 
 
 def _inside(brightest: Image) -> Floats:

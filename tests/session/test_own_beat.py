@@ -96,6 +96,37 @@ def test_a_cut_before_the_last_two_strokes_or_after_the_hold_costs_nothing(reade
     assert [figures(p) for p in watched(reader, edited(scene, cut, 6), 2)] == ["paper scissors"]
 
 
+def test_a_cut_to_fists_within_one_shot_is_no_rock(reader):
+    scene = scripted({BEAT: "paper scissors"}, SIZE)
+    later = np.roll(scene.picture(0), 45, axis=1)
+    frames = (f if f.time < BEAT + 0.1 else Frame(f.time, later) for f in scene.frames(4.5, 20))
+    (played,) = watched(reader, frames, 2)
+    assert {fault.advice for fault in played.faults} == {"the picture jumped during the throw"}
+
+
+def test_a_lamp_that_comes_on_as_rocks_land_is_no_cut(reader):
+    frames = scripted({BEAT: "rock rock"}, SIZE).frames(4, 20)
+    lit = (Frame(f.time, f.image if f.time > BEAT + 0.1 else f.image // 2) for f in frames)
+    assert [figures(played) for played in watched(reader, lit, 2)] == ["rock rock"]
+
+
+@pytest.mark.parametrize("seconds", [3.6, 5])
+def test_figures_that_are_snatched_away_are_a_void_round(reader, seconds):
+    scene = scripted({BEAT: "paper scissors"}, SIZE)
+
+    def frames():
+        """One more stroke, which takes them out of sight."""
+        for time in (n / 20 for n in range(round(20 * seconds))):
+            for actor in scene.actors:
+                actor.reach = -600 * actor.side * max(time - BEAT - 0.1, 0) ** 1.5
+                if time > BEAT + 0.4:
+                    actor.plans, actor.showing, actor.reach = [], None, 0
+            yield Frame(time, scene.picture(time))
+
+    (played,) = watched(reader, frames(), 2)
+    assert (played.status, played.time) == ("void", pytest.approx(BEAT, abs=0.5))
+
+
 @pytest.mark.parametrize("slant", [7, 90])
 def test_waving_scores_nothing(reader, slant):
     scene = scripted({BEAT: "paper paper"}, (960, 540), style={"slant": slant})

@@ -82,7 +82,7 @@ def posed(room, crowd, hand, owner, stranger):
     return replace(hand, owners=numbers[owner], strangers=numbers[stranger])
 
 
-@pytest.mark.parametrize(("last", "called"), [(700, "spock"), (560, "WHOSE")])
+@pytest.mark.parametrize(("last", "called"), [(700, "spock"), (560, "BEHIND")])
 def test_in_front_of_an_onlooker_poses_vouch_only_for_a_throw_in_its_usual_place(last, called):
     room = Room()
     room.seat(ROW, throws(last, 1000, 1400))
@@ -94,7 +94,7 @@ def test_in_front_of_an_onlooker_poses_vouch_only_for_a_throw_in_its_usual_place
 def test_a_player_whose_arm_is_lent_to_an_onlooker_is_not_told_that_no_hand_was_seen(room):
     crowd = [*ROW, face(740, size=80)]
     hand = posed(room, crowd, thrown(700, "spock"), owner=740, stranger=600)
-    assert room.seat(crowd, [*throws(None, 1000, 1400), hand]) == ALL | {"A": "WHOSE"}
+    assert room.seat(crowd, [*throws(None, 1000, 1400), hand]) == ALL | {"A": "BEHIND"}
 
 
 def test_an_onlooker_who_is_lent_a_players_arm_does_not_get_their_name():
@@ -104,20 +104,19 @@ def test_an_onlooker_who_is_lent_a_players_arm_does_not_get_their_name():
     assert room.seating.people["A"].place[0] == 600
 
 
-def test_before_a_first_throw_no_pose_vouches_and_a_hand_must_come_again_alone():
+def test_a_throw_that_may_be_an_onlookers_is_in_doubt_until_they_step_aside():
     room, crowd = Room(), [*ROW, face(740, size=80)]
     hand = posed(room, crowd, thrown(700, "spock"), owner=600, stranger=740)
-    others, own = throws(None, 1000, 1400), shown(560, "rock", changed=True, stroke=0.2)
-    assert room.seat(crowd, [*others, hand])["A"] == "WHOSE"
-    assert room.seat(crowd, [*others, hand, own])["A"] == "WHOSE"
-    assert room.seat(crowd, [*others, hand])["A"] == "spock"
+    others = throws(None, 1000, 1400)
+    assert [room.seat(crowd, [*others, hand])["A"] for _ in range(4)] == ["BEHIND"] * 4
+    assert room.seat(ROW, [*others, thrown(700, "rock")]) == ALL
 
 
 def test_poses_do_not_exchange_the_hands_of_a_player_and_an_onlooker_behind(room):
     crowd = [*ROW, face(740, size=80)]
     theirs = posed(room, crowd, thrown(730, "spock"), owner=600, stranger=740)
     own = posed(room, crowd, thrown(620, "rock"), owner=740, stranger=600)
-    assert room.seat(crowd, [*throws(None, 1000, 1400), theirs, own])["A"] in ("rock", "WHOSE")
+    assert room.seat(crowd, [*throws(None, 1000, 1400), theirs, own])["A"] in ("rock", "BEHIND")
 
 
 @pytest.mark.parametrize("size", [85, 100, 105])
@@ -128,19 +127,19 @@ def test_a_face_between_two_who_stand_side_by_side_is_behind_them_whatever_its_s
     assert [room.seating.people[name].place[0] for name in "AB"] == [600, 920]
 
 
-@pytest.mark.parametrize("joins_in", [True, False])
-def test_who_throws_from_behind_an_idle_person_plays_only_if_that_one_stays_idle(joins_in):
+@pytest.mark.parametrize("rounds", [1, 4])
+def test_throwing_from_behind_an_idle_person_never_wins_a_name(rounds):
     room, crowd = Room(), [*ROW, face(1590, size=87)]
-    hands = [*throws(600, 1000, None), thrown(1660, "spock")]
-    assert room.seat(crowd, hands) == ALL | {"C": "WHOSE"}
-    later = throws(600, 1000, 1340) if joins_in else hands
-    assert room.seat(crowd, later)["C"] == ("scissors" if joins_in else "spock")
+    for _ in range(rounds):
+        hands = [*throws(600, 1000, None), thrown(1660, "spock")]
+        assert room.seat(crowd, hands) == ALL | {"C": "BEHIND"}
+    assert room.seat(crowd, throws(600, 1000, 1340)) == ALL
 
 
 def test_live_such_a_person_gets_the_name_by_holding_a_hand_up_for_long():
     room, crowd = Room("A"), [face(1400), face(1590, size=87)]
     hand = shown(1660, "rock")
-    assert room.wait(crowd, [hand], 3) == {"A": "WHOSE"}
+    assert room.wait(crowd, [hand], 3) == {"A": "BEHIND"}
     assert room.wait(crowd, [hand], 3) == {"A": "rock"}
 
 
@@ -580,4 +579,4 @@ def test_with_no_onlooker_a_hand_before_a_neighbour_is_not_blamed_on_one():
         room = Room()
         room.seat(faces, [thrown(at, "paper") for at in (600, 900, 1200)])
         hands = [thrown(560, "rock"), thrown(x, "lizard", right=0.05), thrown(1240, "spock")]
-        assert "WHOSE" not in room.seat(faces, hands).values()
+        assert not {"WHOSE", "BEHIND"} & set(room.seat(faces, hands).values())

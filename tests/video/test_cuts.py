@@ -2,7 +2,7 @@ import cv2
 import numpy as np
 import pytest
 
-from referee.video.cuts import has_cut
+from referee.video.cuts import has_cut, jumps
 
 
 def room(seed):
@@ -35,3 +35,25 @@ def test_a_large_hand_before_a_bare_wall_is_no_cut():
 def test_fewer_than_two_pictures_hold_no_cut():
     assert not has_cut([])
     assert not has_cut([room(0)])
+
+
+def fist_at(x, light=1.0):
+    return (cv2.circle(room(0), (x, 90), 30, 230, -1) * light).astype(np.uint8)
+
+
+@pytest.mark.parametrize(
+    ("pictures", "found"),
+    [
+        ([fist_at(x) for x in (60, 61, 62, 200, 201, 202)], [3]),
+        ([fist_at(x) for x in (40, 70, 110, 160, 200, 220)], []),
+        ([fist_at(60, light) for light in (1, 1, 1, *[np.linspace(0.6, 1, 320)] * 3)], []),
+        ([], []),
+    ],
+)
+def test_a_jump_is_a_change_that_neither_movement_nor_light_explains(pictures, found):
+    assert jumps([n / 30 for n in range(len(pictures))], pictures) == found
+
+
+def test_frames_that_a_slow_camera_left_out_make_no_jump():
+    frames = 0, 1, 2, 7, 8, 9
+    assert jumps([n / 30 for n in frames], [fist_at(60 + 4 * n) for n in frames]) == []

@@ -1,0 +1,112 @@
+"""Real counts that end badly: the figure is snatched away, or the video cuts or freezes.
+
+python -m benchmarks.broken UNSEEN/clips CLIPS.json
+"""
+
+import argparse
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+import referee
+from benchmarks.report import OUTCOMES, table
+from benchmarks.tiles import Clip, load_clips
+from referee.video.files import Video
+
+_SIZE, _FPS, _AFTER = (640, 360), 30, 2.4
+_HOLD, _FREEZE = 0.35, 0.3  # seconds
+_OUTCOMES = (*OUTCOMES, "not found")
+
+Film = Callable[[float], np.ndarray]  # from the seconds since the throw
+
+
+@cache
+def _frames(clip: Clip) -> list[tuple[float, np.ndarray]]:
+    frames = Video(clip.path).frames()
+    return [(frame.time - clip.throw, cv2.resize(frame.image, _SIZE)) for frame in frames]
+
+
+def _at(clip: Clip, time: float) -> np.ndarray:
+    """The figure stays."""
+    return min(_frames(clip), key=lambda each: abs(each[0] - min(time, _HOLD)))[1]
+
+
+@cache
+def _empty(clip: Clip, time: float) -> np.ndarray:
+    """The picture without the arm, at that moment's exposure."""
+    room = np.median([image for t, image in _frames(clip) if t < -0.1], axis=0)
+    return np.clip(room + np.median(_at(clip, time) - room, axis=(0, 1)), 0, 255).astype(np.uint8)
+
+
+def _snatched(clip: Clip, after: float, way: tuple[float, float], time: float) -> np.ndarray:
+    if time < after:
+        return _at(clip, time)
+    last, room = _at(clip, after), _empty(clip, after)
+    differs = (cv2.absdiff(last, room).max(axis=2) > 22).astype(np.float32)
+    arm = cv2.GaussianBlur(cv2.morphologyEx(differs, cv2.MORPH_CLOSE, np.ones((15, 15))), (0, 0), 2)
+    gone = min((2500 * (time - after) + 500) * (time - after), 900)
+    shift = np.array([[1, 0, way[0] * gone], [0, 1, way[1] * gone]], float)
+    image, alpha = (cv2.warpAffine(layer, shift, _SIZE) for layer in (last, arm))
+    return cv2.blendLinear(image, room, alpha, 1 - alpha)
+
+
+def _cut(clip: Clip, when: float, to: Clip, time: float) -> np.ndarray:
+    return _at(clip, time) if time < when else _frames(to)[0][1]
+
+
+def _frozen(clip: Clip, when: float, time: float) -> np.ndarray:
+    return _at(clip, when if 0 < time - when < _FREEZE else time)
+
+
+def _shows(clip: Clip, time: float) -> np.ndarray:
+    return _empty(clip, _HOLD) if time < -0.2 else _at(clip, _HOLD)
+
+
+def _cases(clip: Clip, other: Clip) -> Iterator[tuple[str, Film, Film]]:
+    """Each with the films of the two players."""
+    for after in (0.12, 0.22):
+        for way in ((0, 1), (0, -1), (1.6, 0.2), (-1.6, 0.2)):
+            film = partial(_snatched, clip, after, way)
+            yield "both snatch their figure away", film, film
+            yield "the only pumper does", film, partial(_shows, clip)
+    for when in (-0.15, 0.1, 0.25):
+        moment = "just before the landing" if when < 0 else "just after it"
+        for kind, to in (("another clip", other), ("its own start", clip)):
+            yield f"cut to {kind}, {moment}", *[partial(_cut, clip, when, to)] * 2
+    for when in (-0.9, -0.5, -0.2, 0.05):
+        yield f"frozen for {_FREEZE} s in the last two strokes", *[partial(_frozen, clip, when)] * 2
+
+
+def outcome(clip: Clip, left: Film, right: Film) -> str:
+    match, count = referee.Match("ahyoheek", 2, target=99), round((clip.throw + _AFTER) * _FPS)
+    times = ((n / _FPS, n / _FPS - clip.throw) for n in range(count))
+    list(referee.watch(((t, np.hstack([left(s), right(s)[:, ::-1]])) for t, s in times), match))
+    scored = [played for played in match.rounds if played.status == "scored"]
+    if any(set(played.throws.values()) != {clip.figure} for played in scored):
+        return "miscalled"
+    return "right" if scored else "void" if match.rounds else "not found"
+
+
+def measure(clips: Sequence[Clip]) -> None:
+    counts: dict[str, Counter[str]] = {}
+    for n, clip in enumerate(clips):
+        for name, *films in _cases(clip, clips[n - 2]):
+            counts.setdefault(name, Counter())[outcome(clip, *films)] += 1
+    rows = [(name, *(each[o] for o in _OUTCOMES)) for name, each in counts.items()]
+    table(("how the count ends", *_OUTCOMES), rows)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("clips", type=Path)
+    parser.add_argument("truth", type=Path)
+    args = parser.parse_args()
+    measure(load_clips(args.clips, args.truth))
+
+
+if __name__ == "__main__":
+    main()
