@@ -51,7 +51,7 @@ class BeatDetector:
         if cut is not None and self._vetter.pumping.was_counting(broken_off):
             self._cause = Doubt.CUT
             return cut
-        if movement.has_jumped:
+        if movement.may_be_cut:
             return None
         faces = [person.size for person in people if person.has_face]
         movement.search(max(self._proposed, now - _FRESH), tracker.picture.width, faces)
@@ -70,7 +70,7 @@ class BeatDetector:
         movement = self._movement
         movement.ended, self._cause = True, Cause.LANDING
         landings = sorted(pump.landing for _, pump in movement.parts if not pump.rose)
-        if len(landings) > 1 and not movement.has_jumped:
+        if len(landings) > 1 and not movement.may_be_cut:
             return landings[len(landings) // 2]
         return self._stays_broken(before=math.inf)
 

@@ -1,4 +1,4 @@
-"""What can break off the view of a count: a cut, or someone who passes before the players."""
+"""What can break off the view of a count: a cut, a jump, or a passer before the players."""
 
 import math
 from collections.abc import Sequence
@@ -7,8 +7,10 @@ from referee.tracking.person import Person
 from referee.video.buffer import BufferedFrame, FrameBuffer
 from referee.video.cuts import has_cut, jumps
 
-_JUMP = 1.0  # mean grey levels of change, under which no frame need be compared with the last
-_BEFORE, _AFTER = 0.3, 0.15  # seconds round a jump: a flash has gone again by then
+_LEAST_CHANGE = (
+    1.0  # mean grey levels of change, under which no frame need be compared with the last
+)
+_BEFORE, _AFTER = 0.3, 0.15  # seconds round a cut: a flash has gone again by then
 _PASSING = 1.5  # seconds for which a passer hides one player at most
 _SAME_PLACE = 1.0  # face widths
 _WAKE = 1.5  # seconds after a passer, for which their motion still drowns a count
@@ -20,20 +22,20 @@ class Cuts:
     def __init__(self, buffer: FrameBuffer) -> None:
         self._buffer = buffer
         self._last: BufferedFrame | None = None
-        self.jump: float | None = None  # when the scene changed, until it is known to have stayed
+        self.suspect: float | None = None  # when the scene changed, until that has lasted
 
     def add(self, buffered: BufferedFrame, change: float) -> None:
         last, self._last = self._last, buffered.without_colour
-        if self.jump is None and last and change > _JUMP and has_cut([last.grey, buffered.grey]):
-            self.jump = buffered.time
+        if self.suspect is None and last and change > _LEAST_CHANGE:
+            self.suspect = buffered.time if has_cut([last.grey, buffered.grey]) else None
 
     def take(self, now: float) -> float | None:
         """The time of a cut, once."""
-        jump = self.jump
-        if jump is None or now < jump + _AFTER:
+        cut = self.suspect
+        if cut is None or now < cut + _AFTER:
             return None
-        self.jump, frames = None, self._buffer.between(jump - _BEFORE, now)
-        return jump if has_cut([frame.grey for frame in frames]) else None
+        self.suspect, frames = None, self._buffer.between(cut - _BEFORE, now)
+        return cut if has_cut([frame.grey for frame in frames]) else None
 
 
 def jumps_in(buffer: FrameBuffer, start: float, end: float) -> list[tuple[float, float]]:

@@ -23,24 +23,24 @@ class Movement:
     def __init__(self, buffer: FrameBuffer) -> None:
         self._buffer, self._swings, self._cuts = buffer, Swings(MEMORY), Cuts(buffer)
         self._seen = -math.inf
-        self._before_jump: Sequence[Part] = ()
+        self._before_cut: Sequence[Part] = ()
         self.thrown = -math.inf  # no stroke up to this moment belongs to the next count
         self.parts: Sequence[Part] = ()  # where the latest search found a pump
         self.ended = False  # whether the source has
         self.arrivals = Arrivals()
 
     @property
-    def has_jumped(self) -> bool:
+    def may_be_cut(self) -> bool:
         """Whether the last frames may be of another scene."""
-        return self._cuts.jump is not None
+        return self._cuts.suspect is not None
 
     def take_in(self, until: float) -> None:
         for buffered in self._buffer.between(self._seen + 1e-6, until):
             change = float(buffered.changed[::2, ::2].mean())
             self._swings.add(buffered, self._buffer.repeats.interval)
             self.arrivals.add(buffered.time, change)
-            if not self.has_jumped:
-                self._before_jump = self.parts
+            if not self.may_be_cut:
+                self._before_cut = self.parts
             self._cuts.add(buffered, change)
             self._seen = buffered.time
 
@@ -49,9 +49,9 @@ class Movement:
         cut = self._cuts.take(self._seen)
         if cut is None:
             return None, []
-        self._swings.forget(before=cut)  # to a swing, the jump is a stroke that stays
+        self._swings.forget(before=cut)  # to a swing, a cut is a stroke that stays
         self.parts = ()
-        return cut, [(box, pump) for box, pump in self._before_jump if pump.previous > self.thrown]
+        return cut, [(box, pump) for box, pump in self._before_cut if pump.previous > self.thrown]
 
     def search(self, since: float, width: float, faces: Sequence[float]) -> None:
         """For pumps that have landed since then, in a picture and among faces of these widths."""

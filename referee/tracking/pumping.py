@@ -26,9 +26,8 @@ _JUST, _CARRIED = (0.1, 0.2), 2.5  # seconds, and palms that a walker's fist can
 _IN_THE_COUNT = [n / 10 for n in range(2, 13)]  # seconds before its end: some show a sharp fist
 _PARTS_SEARCHED, _PALMS_FITTED = 2, 3
 _WIDER = 0.5, 1.25  # of its own width, by which the strongest part is grown
-# Parts that pump together: the fewest of any count, and what stands in for a sharp fist with a
-# figure after it and without. A dancer has up to ten.
-_NARROW, _BROAD_ENOUGH, _BROAD = 4, 8, 12
+_NARROW = 4  # parts that pump together: fewer are not worth the search for a withdrawn hand
+_BROAD, _BEFORE_A_FIGURE = 12, 8  # parts that stand in for a sharp fist; a dancer has up to ten
 
 
 @dataclass(frozen=True)
@@ -122,15 +121,18 @@ class Pumping:
         )
         last = next((hand for hand in shown if hand.is_clear), None)
         gone = last is not None and not self._seen(last, now)[0]
-        return gone and self.was_counting(parts, _BROAD_ENOUGH)
+        return gone and self.was_counting(parts, _BEFORE_A_FIGURE)
 
     def came_with(self, fist: Hand, jump: tuple[float, float]) -> bool:
-        """Whether it is in its place just after a jump, and was not just before."""
+        """Whether it was far off before a jump, and at rest straight after it.
+
+        After a frame that was merely dropped, a fist is still on its way.
+        """
         before, after = (
-            seen is not None and not is_open(seen) and _travel(seen, fist) < _STAYS
+            _travel(seen, fist) if seen and not is_open(seen) else math.inf
             for seen in self._seen(fist, *jump)
         )
-        return after and not before
+        return before >= _STAYS and after < _WRIST_TRAVEL
 
     def was_raised(self, hand: Hand, pump: Pump, lane: Box) -> bool:
         """Whether this fist was seen elsewhere at the top of the stroke."""

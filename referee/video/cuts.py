@@ -12,8 +12,10 @@ THUMBNAIL = 48, 27
 _REDRAWN, _CUT = 0.2, 0.45  # a change in log level, and the share of a picture that makes a cut
 _BARS = 3  # grey levels: rows and columns that stay so black only frame the picture
 _SAME_EDGES = 0.4  # correlation: a lamp changes levels unevenly, but leaves the edges in place
-_SUDDEN, _AROUND = 2.6, 0.16  # times the change in the seconds round it: a stroke has up to 2.3
-_SOFT, _GRAIN, _LEAST = 15, 0.04, 0.01  # light changes over so many pixels; two log levels
+_SUDDEN = 2.6  # times the change in the frames round it: a stroke has up to 2.3
+_AROUND, _FRAMES_AROUND = 0.16, 2.5  # seconds, or in a slow video frames, each way
+_SOFT = 15  # pixels of a thumbnail: a change that is smoother than this is the light's
+_GRAIN, _LEAST = 0.04, 0.01  # log levels: a pixel's noise, and the least mean change of a jump
 
 
 def differ(before: Floats, after: Floats) -> bool:
@@ -45,7 +47,8 @@ def jumps(times: Sequence[float], greys: Sequence[Image]) -> list[int]:
     steps, gaps = np.array([np.maximum(c - _GRAIN, 0).mean() for c in local]), np.diff(times)
 
     def is_sudden(n: int) -> bool:
-        near = np.abs(np.array(times[1:]) - times[n + 1]) <= max(_AROUND, 2.5 * gaps[n])
+        around = max(_AROUND, _FRAMES_AROUND * gaps[n])
+        near = np.abs(np.array(times[1:]) - times[n + 1]) <= around
         near[n] = False
         explained = (steps * np.maximum(gaps[n] / gaps, 1))[near].max(initial=0)
         return bool(steps[n] > max(_SUDDEN * explained, _LEAST))
