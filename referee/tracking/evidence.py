@@ -26,6 +26,8 @@ _FURTHER_BACK = 0.18, 0.42  # the share by which a face is smaller; a child's is
 _PEERING = 0.1, 0.22  # the same, for a face over someone's shoulder
 _SHOULDER = 2.3, 0.5  # face widths aside and down; neighbours who touch are 3 apart
 _SIDE_BY_SIDE = 3.5  # face widths: two who have a third between them in the row are 5 or more apart
+_FIST = 1.3, 0.7  # palms: the widest face that the network sees in a fist, and the furthest off
+_FIST_FACE, _OWN_FIST = 1.4, 5.0  # times that a real face is wider, and its reach to that fist
 _HIGHER = 0.3  # for each face width: of two hands that are otherwise alike, the higher plays
 _UPPER_ARM = 5.5  # palms back from a hand: if that is out of the picture, it reaches in
 
@@ -146,6 +148,20 @@ def is_half_hidden(person: Person, people: Sequence[Person]) -> bool:
 def _overlaps(person: Person, other: Person) -> bool:
     """Whether the other's face is so near to theirs that the two bodies overlap."""
     return other.shows_face and abs(person.place[0] - other.place[0]) < _SHOULDER[0] * other.size
+
+
+def is_a_hand(person: Person, hands: Sequence[Candidate], people: Sequence[Person]) -> bool:
+    """Whether this face is only the fist of someone with a larger one.
+
+    A real face so small would be hidden by a hand in that place.
+    """
+    owners = [other for other in people if other.has_face and other.size > _FIST_FACE * person.size]
+    return person.has_face and any(
+        person.size < _FIST[0] * hand.palm
+        and math.dist(person.place, hand.centre) < _FIST[1] * hand.palm
+        and any(reach_from_face(other, hand) < _OWN_FIST for other in owners)
+        for hand in hands
+    )
 
 
 def lies_at(hand: Candidate, place: Point | None) -> bool:

@@ -39,7 +39,7 @@ class Gathering:
         self.people = [
             person
             for person in situation.people
-            if not person.left
+            if not (person.left or evidence.is_a_hand(person, self.hands, situation.people))
             and not (person.hidden and any(f.apart(person.place) < _DISPLACED for f in faces))
         ]
         while True:

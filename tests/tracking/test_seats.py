@@ -112,6 +112,17 @@ def test_a_throw_that_may_be_an_onlookers_is_in_doubt_until_they_step_aside():
     assert room.seat(ROW, [*others, thrown(700, "rock")]) == ALL
 
 
+@pytest.mark.parametrize("size", [42, 52, 62])
+def test_a_fist_that_is_taken_for_a_face_is_no_onlooker(size):
+    fist = thrown(440, "rock", y=EYES + 10, right=0.9)
+    assert Room().seat([*ROW, face(440, size=size)], [fist, *throws(None, 1000, 1400)]) == ALL
+
+
+def test_an_onlooker_with_a_hand_before_their_face_is_still_there(room):
+    hand = replace(thrown(440, "spock", y=EYES + 10), palm=0.65 * PALM)
+    assert "spock" not in room.seat([*ROW, face(440, size=65)], [hand]).values()
+
+
 def test_poses_do_not_exchange_the_hands_of_a_player_and_an_onlooker_behind(room):
     crowd = [*ROW, face(740, size=80)]
     theirs = posed(room, crowd, thrown(730, "spock"), owner=600, stranger=740)
