@@ -132,7 +132,8 @@ class Gathering:
                 return other is not None and -lead(other) < _OVERLAPPED
             if evidence.lies_at(own, usual.get(player.number)):
                 return False
-            if other:
+            # A lost find, or one on the same spot, may be this very hand and no second throw.
+            if other and other.figure and not (other.lost or evidence.lies_at(own, other.centre)):
                 return other.figure is not own.figure and lead(own) - lead(other) < _OVERLAPPED
             return lead(own) < _OVERLAPPED
 

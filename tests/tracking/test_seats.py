@@ -112,6 +112,16 @@ def test_a_throw_that_may_be_an_onlookers_is_in_doubt_until_they_step_aside():
     assert room.seat(ROW, [*others, thrown(700, "rock")]) == ALL
 
 
+@pytest.mark.parametrize(
+    "again", [{"lost": True, "centre": (780, EYES + 60)}, {"palm": 0.55 * PALM}, {"figure": None}]
+)
+def test_a_second_find_of_an_onlookers_hand_does_not_free_it_for_a_player(again):
+    hand = thrown(705, "spock", right=0.3)
+    twice = replace(thrown(735, "spock", right=0.9), **{"palm": 0.7 * PALM} | again)
+    calls = Room().seat([*ROW, face(740, size=80)], [*throws(None, 1000, 1400), hand, twice])
+    assert calls["A"] == "BEHIND"
+
+
 @pytest.mark.parametrize("size", [42, 52, 62])
 def test_a_fist_that_is_taken_for_a_face_is_no_onlooker(size):
     fist = thrown(440, "rock", y=EYES + 10, right=0.9)
