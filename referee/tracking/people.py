@@ -107,7 +107,7 @@ class PeopleTracker:
         visible = [person for person in before.values() if person.shows_face]
         clothes, after = {s.place: s.clothes for s in sightings}, ranked[0].people
         found = (after[p.number] for p in visible if p.number in after)
-        sighted = (p for p in found if not p.hidden and p.place in clothes)
+        sighted = (p for p in found if p.shows_face)  # in the new best, they may be an arm
         same = sum(unlikeness(before[p.number].clothes, clothes[p.place]) != 1 for p in sighted)
         self.replaced = len(sightings) >= len(visible) > max(2 * same, 1)
 

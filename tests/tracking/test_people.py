@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from referee.tracking.people import PeopleTracker
+from referee.tracking.person import Person
 from tests.tracking.room import BLACK, BLUE, GREEN, RED, face
 
 
@@ -87,3 +88,13 @@ def test_other_clothes_are_someones_own_only_if_they_last(looks, top):
     for n, clothes in enumerate([RED] + [BLUE] * looks):
         tracker.see_faces([face(400, clothes)], 0.3 * n)
     assert [person.clothes for person in tracker.people] == [top]
+
+
+@pytest.mark.parametrize("looks", [([450], [750, 350], [900, 550]), ([900], [700, 850], [400])])
+def test_an_arm_that_was_briefly_given_a_face_can_be_an_arm_again(looks):
+    tracker = PeopleTracker()
+    for n, places in enumerate(looks):
+        tracker.see_faces([face(x) for x in places], 0.3 * n)
+        if n == 0:
+            tracker.see_arms([Person(-1, (600, 500), 100, has_face=False)], 0)
+    assert [person.number for person in tracker.people if not person.has_face] == [-1]
