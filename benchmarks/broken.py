@@ -1,4 +1,4 @@
-"""Real counts that end badly: the figure is snatched away, or the video cuts or freezes.
+"""Real counts that end badly: the players stall or snatch, or the video cuts or freezes.
 
 python -m benchmarks.broken UNSEEN/clips CLIPS.json
 """
@@ -58,8 +58,12 @@ def _cut(clip: Clip, when: float, to: Clip, time: float) -> np.ndarray:
     return _at(clip, time) if time < when else _frames(to)[0][1]
 
 
-def _frozen(clip: Clip, when: float, time: float) -> np.ndarray:
+def frozen(clip: Clip, when: float, time: float) -> np.ndarray:
     return _at(clip, when if 0 < time - when < _FREEZE else time)
+
+
+def _stalled(clip: Clip, when: float, seconds: float, time: float) -> np.ndarray:
+    return _at(clip, time if time > when else min(time + seconds, when))
 
 
 def _shows(clip: Clip, time: float) -> np.ndarray:
@@ -78,7 +82,11 @@ def _cases(clip: Clip, other: Clip) -> Iterator[tuple[str, Film, Film]]:
         for kind, to in (("another clip", other), ("its own start", clip)):
             yield f"cut to {kind}, {moment}", *[partial(_cut, clip, when, to)] * 2
     for when in (-0.9, -0.5, -0.2, 0.05):
-        yield f"frozen for {_FREEZE} s in the last two strokes", *[partial(_frozen, clip, when)] * 2
+        yield f"frozen for {_FREEZE} s in the last two strokes", *[partial(frozen, clip, when)] * 2
+    for when in (-0.65, -0.5, -0.38, -0.26):
+        for seconds in (0.25, 0.5):
+            film = partial(_stalled, clip, when, seconds)
+            yield f"both stall for {seconds} s before the last landing", film, film
 
 
 def outcome(clip: Clip, left: Film, right: Film) -> str:

@@ -27,11 +27,12 @@ _PEERING = 0.1, 0.22  # the same, for a face over someone's shoulder
 _SHOULDER = 2.3, 0.5  # face widths aside and down; neighbours who touch are 3 apart
 _SIDE_BY_SIDE = 3.5  # face widths: two who have a third between them in the row are 5 or more apart
 _FIST = 1.3, 0.7  # palms: the widest face that the network sees in a fist, and the furthest off
-_FIST_FACE, _OWN_FIST = 1.4, 5.0  # times that a real face is wider, and its reach to that fist
+_FIST_FACE = 1.4  # times that a real face is wider
 _HIGHER = 0.3  # for each face width: of two hands that are otherwise alike, the higher plays
 _UPPER_ARM = 5.5  # palms back from a hand: if that is out of the picture, it reaches in
 
 # What it costs to be someone's hand.
+ARMS_LENGTH = 5.0  # from a face
 _HAND_OUT, _ELBOW_OUT = 0.6, 0.9  # face widths from the face, on their own side
 _SIDEWAYS = 1.2  # face widths by which both spread round that
 _SAME_SIDE = 0.8  # two hands that are each nine in ten of one side
@@ -159,7 +160,7 @@ def is_a_hand(person: Person, hands: Sequence[Candidate], people: Sequence[Perso
     return person.has_face and any(
         person.size < _FIST[0] * hand.palm
         and math.dist(person.place, hand.centre) < _FIST[1] * hand.palm
-        and any(reach_from_face(other, hand) < _OWN_FIST for other in owners)
+        and any(reach_from_face(other, hand) < ARMS_LENGTH for other in owners)
         for hand in hands
     )
 

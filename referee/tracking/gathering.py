@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from referee.tracking import evidence
-from referee.tracking.evidence import RAISED, THROWN, Candidate
+from referee.tracking.evidence import ARMS_LENGTH, RAISED, THROWN, Candidate
 from referee.tracking.ownership import NOBODYS, Claimant, Ownership
 from referee.tracking.person import Person
 from referee.tracking.search import Region
@@ -17,9 +17,8 @@ from referee.vision.bodies import PALM_IN_FACES
 
 _OUT_OF_SIGHT = 1.0  # log odds by which someone whose face is not seen owns a hand less
 _DISPLACED = 1.0  # face widths: someone unseen is no longer where another face is
-# Reaches beyond which a hand is no second hand: from a face, from a bare arm, and from a bare arm
-# for a hand that was thrown too. An arm's length costs 5, and 3.5 and 1.2 are 2.7 and 1.6 palms.
-_BEYOND_FACE, _BEYOND_ARM, _BESIDE_ARM = 5.0, 3.5, 1.2
+# Reaches from a bare arm beyond which a hand is not its second: for any, and for a thrown one.
+_BEYOND_ARM, _BESIDE_ARM = 3.5, 1.2  # 2.7 and 1.6 palms
 _BEHIND = 2.0  # reach: before names are given, a hand is more likely the front row's
 _CONTESTED = 2.0  # reach by which the nearest must lead for the pose network not to be asked
 _OVERLAPPED = 1.5  # log odds by which geometry alone must settle a throw between two who overlap
@@ -101,10 +100,10 @@ class Gathering:
             matters = holder.number in players if holder else short
             if holder in reaches:
                 # Someone behind the row is nearest to the hands in the gap where they stand.
-                watched = any(reaches[p] < _BEYOND_FACE and p.number not in players for p in near)
+                watched = any(reaches[p] < ARMS_LENGTH and p.number not in players for p in near)
                 limit = reaches[holder] + _CONTESTED
                 near = [
-                    p for p in near if reaches[p] < max(limit, _BEYOND_FACE * (short or watched))
+                    p for p in near if reaches[p] < max(limit, ARMS_LENGTH * (short or watched))
                 ]
                 matters = (len(near) > 1 or limit > NOBODYS) and any(
                     p.number in players for p in near
@@ -181,11 +180,11 @@ def _is_beyond(person: Person, own: Candidate | None, hand: Candidate, beside: f
     if not person.has_face:
         return evidence.reach(person, hand) >= beside
     reach = evidence.reach_from_face(person, hand)
-    if own and reach >= _BEYOND_FACE / 2 and own.is_from_the_side_of(hand):
+    if own and reach >= ARMS_LENGTH / 2 and own.is_from_the_side_of(hand):
         return True
     # The pose network's word alone never parts a person from the only hand near them.
     disowned = own is not None and person.number in hand.strangers
-    return person.number not in hand.owners and (reach >= _BEYOND_FACE or disowned)
+    return person.number not in hand.owners and (reach >= ARMS_LENGTH or disowned)
 
 
 def _arm(hand: Candidate, since: float, number: int) -> Person:

@@ -7,9 +7,7 @@ from referee.tracking.person import Person
 from referee.video.buffer import BufferedFrame, FrameBuffer
 from referee.video.cuts import has_cut, jumps
 
-_LEAST_CHANGE = (
-    1.0  # mean grey levels of change, under which no frame need be compared with the last
-)
+_LEAST_CHANGE = 1.0  # mean grey levels, under which no frame need be compared with the last
 _BEFORE, _AFTER = 0.3, 0.15  # seconds round a cut: a flash has gone again by then
 _PASSING = 1.5  # seconds for which a passer hides one player at most
 _SAME_PLACE = 1.0  # face widths

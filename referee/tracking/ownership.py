@@ -26,13 +26,14 @@ class Doubt(Enum):
     CUT = N_("the picture jumped during the throw")
     PAUSED = N_("was that rock? Once more, to be sure")
     BRIEF = N_("hold your figure for half a second")
+    UNEVEN = N_("was that a throw? Count in a steady rhythm")
     RESTING = N_("hold your hand up, and out")
     WHICH = N_("throw with one hand only")
 
     @property
     def involves_others(self) -> bool:
         """Whether it may well be someone else's doing, and not this player's."""
-        return self not in (Doubt.PAUSED, Doubt.BRIEF, Doubt.RESTING, Doubt.WHICH)
+        return self not in (Doubt.PAUSED, Doubt.BRIEF, Doubt.UNEVEN, Doubt.RESTING, Doubt.WHICH)
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,14 @@ from referee.vision.reader import Reader
 _WRIST_TRAVEL = 0.3  # palms: a shallow pump moves the wrist by 0.5, and a nod leaves it put
 _STAYS = 1.1  # palms: a landed hand rebounds up to 0.7
 _LINGERS = 0.35  # seconds more that a fist must stay after an upward stroke, which may be its top
+_DRAWN_OUT = (
+    0.0,
+    0.15,
+    0.3,
+    0.45,
+    0.6,
+)  # seconds after a stroke is overdue, at which it may yet come
+_SETS_OFF, _MID_STROKE = 0.5, 2.0  # palms: more than a fist drifts, and half a whole arm's stroke
 _BRIEFLY = 0.3, 0.2, 0.4, 0.1, 0.5  # seconds before a hand has gone, that may show its figure
 _LEAVING = 0.15  # seconds: the longest gap between frames
 _JUST, _CARRIED = (0.1, 0.2), 2.5  # seconds, and palms that a walker's fist can go in them
@@ -58,26 +66,60 @@ class Pumping:
         covered = head and unchanged and not top and was_covered(self._buffer, head, *stroke)
         if covered or (not _pumped(hand, top, seen) and (seen or not hand.is_clear)):
             # The fit may also have clung to the palm that the fist lands on.
-            fists = self._passing_fists(hand, pump, lane, tops=1 if covered else 2)
+            fists = self._passing_fists(hand, pump, lane, _tops(pump)[: 1 if covered else 2])
             top = next((f for f, time in fists if not (head and self._went_by(f, time))), None)
             if not top:
                 return None
         if is_open(hand) and (top or seen):
             return Ending()
-        if not top:  # which tells whether the stroke was upward
-            top = next((fist for fist, _ in self._passing_fists(hand, pump, lane, tops=1)), None)
-        return self._stays(hand, pump, top)
+        return self._stays(hand, pump, top or self._came_from(hand, pump, lane))
+
+    def _came_from(self, hand: Hand, pump: Pump, lane: Box) -> Hand | None:
+        """This fist in its last stroke, which tells whether that was upward."""
+        times = pump.top, pump.top + _JUST[0], pump.top - _JUST[0]
+        return next((fist for fist, _ in self._passing_fists(hand, pump, lane, times)), None)
 
     def _stays(self, hand: Hand, pump: Pump, top: Hand | None) -> Ending | None:
-        across, down = (a - b for a, b in zip((top or hand).centre, hand.centre, strict=True))
-        risen = down > abs(across)
+        start = top or hand
+        risen, stroke = _has_risen(hand, start), math.dist(start.centre, hand.centre)
         # At one moment alone, a fist that pumps on may be at the top again.
         moments = (0, _LINGERS / 2, _LINGERS) if risen else (-_LEAVING,)
         later = self._seen(hand, *(pump.due + seconds for seconds in moments))
-        furthest = min(_STAYS * hand.palm, math.hypot(across, down) / 2 if risen else math.inf)
+        furthest = min(_STAYS * hand.palm, stroke / 2 if risen else math.inf)
         if not all(each and math.dist(each.centre, hand.centre) < furthest for each in later):
             return None
-        return Ending(top.centre if top and risen else None)
+        return Ending(start.centre if risen else None)
+
+    def only_paused(self, fists: Sequence[tuple[Hand, Pump, Box]]) -> bool:
+        """Whether they all set off again, each in its lane, and one more stroke ends in a figure.
+
+        People draw a count out for suspense. After a round of rocks, a new one has several strokes.
+        """
+        due = max(pump.due for _, pump, _ in fists)
+        for time in (due + seconds for seconds in _DRAWN_OUT):
+            now = ((fist, self._seen(fist, time)[0]) for fist, _, _ in fists)
+            if all(not seen or _travel(seen, fist) > _SETS_OFF for fist, seen in now):
+                return any(self._lands_open(*each, since=time) for each in fists)
+        return False
+
+    def _lands_open(self, fist: Hand, pump: Pump, lane: Box, since: float) -> bool:
+        """Whether the hand that next comes to the bottom of this stroke holds a figure there."""
+        top = self._came_from(fist, pump, lane)
+        risen = top is not None and _has_risen(fist, top)
+        bottom, reach = (top, _MID_STROKE) if top and risen else (fist, _STAYS)
+        near = bottom.box.grown(reach * bottom.palm)
+        for step in range(1, math.ceil(pump.period / _LEAVING) + 2):
+            time = since + step * _LEAVING
+            for hand in self._hands_in(near, time):
+                if _travel(hand, bottom) < reach and not self._lay_open(hand, pump.landing):
+                    (held,) = self._seen(hand, time + _LEAVING)
+                    if held and _travel(held, hand) < _SETS_OFF:
+                        return is_open(held) and name(held.odds, FIVE)[0] is not None
+        return False
+
+    def _lay_open(self, hand: Hand, time: float) -> bool:
+        (then,) = self._seen(hand, time)
+        return then is not None and is_open(then)
 
     def opened(self, hand: Hand, pump: Pump) -> bool:
         """Whether a fist has become another figure, which no pause in a count does."""
@@ -139,7 +181,7 @@ class Pumping:
         (top,) = self._seen(hand, pump.top)
         if top:
             return _travel(top, hand) >= _WRIST_TRAVEL
-        return any(self._passing_fists(hand, pump, lane))
+        return any(self._passing_fists(hand, pump, lane, _tops(pump)))
 
     def _waved(self, hand: Hand, pump: Pump, lane: Box) -> bool:
         """Whether the count shows open hands in the lane, and no fist."""
@@ -149,10 +191,10 @@ class Pumping:
         return bool(like) and all(map(is_open, like))
 
     def _passing_fists(
-        self, hand: Hand, pump: Pump, lane: Box, tops: int = 2
+        self, hand: Hand, pump: Pump, lane: Box, times: Sequence[float]
     ) -> Iterator[tuple[Hand, float]]:
-        """Those that were elsewhere in the lane at one of the last tops, and are not now."""
-        for time in (pump.top - n * pump.period for n in range(tops)):
+        """Those that were elsewhere in the lane at one of these times, and are not now."""
+        for time in times:
             for fist in self._fists_in(lane, time):
                 like = 1 / RESIZED < fist.palm / hand.palm < RESIZED
                 if like and _travel(fist, hand) > _WRIST_TRAVEL:
@@ -225,6 +267,15 @@ def _views(parts: Sequence[Part]) -> list[Part]:
     strongest = _strongest(parts, 2 * _PARTS_SEARCHED) if len(parts) > 1 else []
     wider = [(box.grown(by * box.width), pump) for box, pump in strongest[:1] for by in _WIDER]
     return wider + strongest
+
+
+def _tops(pump: Pump) -> tuple[float, float]:
+    return pump.top, pump.top - pump.period
+
+
+def _has_risen(fist: Hand, top: Hand) -> bool:
+    across, down = (a - b for a, b in zip(top.centre, fist.centre, strict=True))
+    return down > abs(across)
 
 
 def _pumped(hand: Hand, top: Hand | None, seen: Sequence[Hand]) -> bool:

@@ -35,6 +35,7 @@ _TURNED, _GROWN = 0.8, 0.3  # radians and log size by which a hand outgrows its 
 _AT_REST = 0.2  # seconds after the last landing: the picture that is shown
 _OVER = 0.3  # seconds after the watch for a change, from which players do as they like
 _LOWERED = 1.5  # seconds after a beat by which its hands have been taken down
+_COUNT = 1.0  # seconds before a beat that belong to its count, however soon that follows the last
 
 
 @dataclass(frozen=True)
@@ -131,7 +132,8 @@ class RoundReader:
         if frame is None or frame.trouble:
             return None
         self.tracker.begin_round(frame, self.seats)
-        throwing = Throwing(still_since=self._last_beat + _LOWERED if vet else None)
+        since = min(self._last_beat + _LOWERED, terms.beat - _COUNT)
+        throwing = Throwing(still_since=since if vet else None)
         read = _Round(terms, in_play, throwing, Traces(self.buffer, self.adaptations))
         while True:
             self._read(read, frame)

@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from referee.judging.holds import STROKE_MOTION
 from referee.judging.strokes import TO_THE_TOP, Pump
 from referee.rules.figures import Figure
 from referee.tracking.interruptions import Passers, jumps_in
@@ -45,6 +46,7 @@ class Vetter:
         self.pumping = Pumping(round_reader.tracker.reader, round_reader.buffer)
         self.passers = Passers()
         self.handless = 0  # rhythms after which no hand was found
+        self._paused = -math.inf  # the last beat that proved to be a pause in a count
 
     def see(self, now: float, people: Sequence[Person]) -> None:
         self._walks.add(now, people)
@@ -81,11 +83,16 @@ class Vetter:
 
     def broke_off(self, beat: float) -> Doubt | None:
         """Why no hand bore out this beat, if a count did end there."""
+        if beat == self._paused:
+            return Doubt.UNEVEN
         buffer, parts = self._round_reader.buffer, self._parts_on(beat)
         now = max(buffer.now(), beat + IN_STEP)
         if jumps_in(buffer, beat - _LAST_STROKE, now) and self.pumping.was_counting(parts):
             return Doubt.CUT
-        return Doubt.BRIEF if self.pumping.was_withdrawn(parts, now) else None
+        if self.pumping.was_withdrawn(parts, now):
+            return Doubt.BRIEF
+        opened = self._shows_a_figure() and self.pumping.was_counting(parts)
+        return Doubt.UNEVEN if opened else None
 
     def has_spliced_rock(self, judged: Judged) -> bool:
         """Almost any other moment of a match shows fists, so a jump to one looks like rock."""
@@ -93,6 +100,12 @@ class Vetter:
         span = judged.beat - _LAST_STROKE, judged.time
         jumps = jumps_in(self._round_reader.buffer, *span) if fists else []
         return any(self.pumping.came_with(fist, jump) for jump in jumps for fist in fists)
+
+    def _shows_a_figure(self) -> bool:
+        """Whether an open hand has just come to rest. A stumble or a freeze can hide its rhythm."""
+        tracks = self._round_reader.tracker.hands.tracks
+        moved = (track.hand for track in tracks if track.is_steady and track.stroke > STROKE_MOTION)
+        return any(is_open(hand) and hand.is_clear for hand in moved)
 
     def _is_plain(self, hand: Hand, beat: float, walks: Sequence[Walk]) -> bool:
         """Whether it opened with every walker well away, which none of them can have feigned."""
@@ -121,6 +134,10 @@ class Vetter:
         if needed:
             self.handless += not hands
             return Vetted(doubts=doubts) if len(doubts) >= needed else None
+        fists = [(hands[player], pump, lanes[player]) for player, pump in own.items()]
+        if fists and not any(map(is_open, hands.values())) and self.pumping.only_paused(fists):
+            self._paused = beat
+            return None
         pauses = {player: pump.landing for player, pump in own.items() if pump.stayed}
         pauses |= {
             player: beat + min(TO_THE_TOP * pump.period, _RESTS)

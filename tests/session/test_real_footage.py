@@ -1,9 +1,11 @@
 from dataclasses import replace
+from functools import partial
 
 import cv2
 import numpy as np
 import pytest
 
+from benchmarks import broken
 from benchmarks.tiles import THROW, Tile, beats, deal, table_frames
 from referee.judging.naming import name
 from referee.rules.figures import FIVE
@@ -58,6 +60,12 @@ def test_a_figure_that_is_taken_away_at_once_is_void(reader, clips):
 
     for clip in (clip for clip in clips("pump") if clip.path.suffix != ".gif"):
         assert [played.status for played in watched(reader, withdrawn(clip), 2)] == ["void"]
+
+
+def test_a_count_whose_rhythm_a_freeze_hides_is_void(clips):
+    (clip,) = clips("pump-scissors")
+    film = partial(broken.frozen, clip, -0.9)
+    assert broken.outcome(clip, film, film) == "void"
 
 
 def test_clips_without_a_throw_score_nothing(reader, clips):
