@@ -4,6 +4,8 @@ import math
 import statistics
 from collections.abc import Sequence
 
+import numpy as np
+
 from referee.judging.arrivals import Arrivals
 from referee.judging.strokes import MEMORY, Pump, pumps
 from referee.tracking.interruptions import Cuts
@@ -16,6 +18,8 @@ Part = tuple[Box, Pump]
 IN_STEP = 0.3  # seconds from the group's beat
 SAME_BEAT = 0.15  # seconds within which two landings are one
 _PARTS, _LIVELY = 16, 0.03  # the parts that are looked at, and their least change in log level
+_SHALLOWEST = 0.004  # log levels: a codec's flicker is less, and a lively pump twice as much
+_GRAIN = 1.7  # times a part's change between quiet frames: noise swings up to 1.35, a fist from 2.2
 _LOOK_ON = 0.3  # seconds after a landing, before which no pump is due
 
 
@@ -81,5 +85,15 @@ class Movement:
 
     def _pumps_in(self, parts: Sequence[tuple[Box, Swing]], since: float) -> list[Part]:
         """Those that show a fresh pump, each with the one that stayed, or else with its last."""
-        found = ((box, list(pumps(swing, (self.thrown, since)))) for box, swing in parts)
+        found = ((box, _beyond_grain(swing, (self.thrown, since))) for box, swing in parts)
         return [(box, next((p for p in ps if p.stayed), ps[-1])) for box, ps in found if ps]
+
+
+def _beyond_grain(swing: Swing, after: tuple[float, float]) -> list[Pump]:
+    """A camera's noise has pumps too, all the more in dim light."""
+    found = list(pumps(swing, after))
+    if not found:
+        return []
+    times, _, speeds = np.array(swing).T
+    quiet = np.percentile(speeds[1:], 25) * np.median(np.diff(times))
+    return [pump for pump in found if pump.depth > max(_GRAIN * quiet, _SHALLOWEST)]

@@ -37,9 +37,9 @@ class PeopleDetector:
 
     def watch_scene(self, frame: Frame) -> None:
         scene = cv2.resize(frame.image[::8, ::8], cuts.THUMBNAIL, interpolation=cv2.INTER_AREA)
-        levels = np.log(scene.reshape(-1, 3) + DARKEST)
+        levels = np.log(scene + np.float32(DARKEST))
         first, last = self._scenes or (levels, levels)
-        self._light = self._light + np.median(levels - last, axis=0)
+        self._light = self._light + np.median(levels - last, axis=(0, 1))
         self._scenes, self._jumped = [first, levels], self._jumped or cuts.differ(last, levels)
 
     def was_cut(self) -> bool:

@@ -96,6 +96,20 @@ def test_a_cut_before_the_last_two_strokes_or_after_the_hold_costs_nothing(reade
     assert [figures(p) for p in watched(reader, edited(scene, cut, 6), 2)] == ["paper scissors"]
 
 
+def grainy(frames):
+    rng = np.random.default_rng(0)
+    for frame in frames:
+        grain = cv2.resize(rng.normal(0, 4, (180, 320)).astype(np.float32), SIZE)[..., None]
+        yield Frame(frame.time, np.clip(frame.image + grain, 0, 255).astype(np.uint8))
+
+
+def test_the_grain_of_a_camera_is_no_count_for_a_cut_to_break_off(reader):
+    scene = scripted({BEAT: "rock rock"}, SIZE)
+    frames, still = edited(scene, 6, 6.6), scene.picture(3)
+    held = (Frame(f.time, still) if 3 < f.time <= 6 else f for f in frames)
+    assert [played.status for played in watched(reader, grainy(held), 2)] == ["scored"]
+
+
 def test_a_cut_to_fists_within_one_shot_is_no_rock(reader):
     scene = scripted({BEAT: "paper scissors"}, SIZE)
     later = np.roll(scene.picture(0), 45, axis=1)
@@ -125,6 +139,7 @@ def test_figures_that_are_snatched_away_are_a_void_round(reader, seconds):
 
     (played,) = watched(reader, frames(), 2)
     assert (played.status, played.time) == ("void", pytest.approx(BEAT, abs=0.5))
+    assert set(faults(played).values()) == {"missing"}
 
 
 @pytest.mark.parametrize("slant", [7, 90])

@@ -58,8 +58,12 @@ def test_a_figure_that_is_taken_away_at_once_is_void(reader, clips):
             shown[:] = cv2.warpAffine(shown, np.float32(slide), (1280, 360), borderValue=(180,) * 3)
             yield Frame(frame.time, image)
 
+    advice = set()
     for clip in (clip for clip in clips("pump") if clip.path.suffix != ".gif"):
-        assert [played.status for played in watched(reader, withdrawn(clip), 2)] == ["void"]
+        (played,) = watched(reader, withdrawn(clip), 2)
+        assert played.status == "void"
+        advice |= {fault.advice for fault in played.faults}
+    assert "hold your figure for half a second" in advice
 
 
 def test_a_count_whose_rhythm_a_freeze_hides_is_void(clips):

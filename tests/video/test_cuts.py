@@ -2,7 +2,8 @@ import cv2
 import numpy as np
 import pytest
 
-from referee.video.cuts import has_cut, jumps
+from referee.video.arrays import DARKEST
+from referee.video.cuts import differ, has_cut, jumps
 
 
 def room(seed):
@@ -20,6 +21,14 @@ def test_another_scene_is_a_cut_unless_it_goes_again(seed):
 def test_black_bars_round_a_phones_video_hide_no_cut():
     assert has_cut([np.pad(room(seed)[:, :100], ((0, 0), (110, 110))) for seed in (0, 1)])
     assert not has_cut([np.zeros((180, 320), np.uint8)] * 2)
+
+
+def test_black_bars_do_not_make_two_scenes_alike():
+    one, other = (np.pad(room(seed)[::7, :140:7], ((0, 0), (14, 14))) for seed in (0, 1))
+    levels = [np.log(np.dstack([grey] * 3) + DARKEST) for grey in (one, other, one * 0.6, one * 0)]
+    assert differ(levels[0], levels[1])
+    assert not differ(levels[0], levels[2])
+    assert not differ(levels[3], levels[3])
 
 
 @pytest.mark.parametrize("light", [0.4, np.linspace(0.2, 1.25, 320)])
