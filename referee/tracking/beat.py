@@ -98,9 +98,9 @@ class BeatDetector:
         return judged, (beat + statistics.median_low(landings or [beat])) / 2
 
     def _stays_broken(self, before: float) -> float | None:
-        """When a count broke off, if it has not gone on since."""
+        """When a count broke off, unless it has gone on since, or was the last round's."""
         time, doubt = self._broken
-        if self.pumping or not self._movement.thrown < time < before:
+        if self.pumping or not self._movement.thrown + _NEXT_STROKE < time < before:
             return None
         self._cause = doubt
         return time

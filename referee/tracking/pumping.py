@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from referee.judging.holds import FOLDED
 from referee.judging.naming import name
@@ -20,13 +21,7 @@ from referee.vision.reader import Reader
 _WRIST_TRAVEL = 0.3  # palms: a shallow pump moves the wrist by 0.5, and a nod leaves it put
 _STAYS = 1.1  # palms: a landed hand rebounds up to 0.7
 _LINGERS = 0.35  # seconds more that a fist must stay after an upward stroke, which may be its top
-_DRAWN_OUT = (
-    0.0,
-    0.15,
-    0.3,
-    0.45,
-    0.6,
-)  # seconds after a stroke is overdue, at which it may yet come
+_DRAWN_OUT = 0.0, 0.15, 0.3, 0.45, 0.6  # seconds by which an overdue stroke may yet begin
 _SETS_OFF, _MID_STROKE = 0.5, 2.0  # palms: more than a fist drifts, and half a whole arm's stroke
 _BRIEFLY = 0.3, 0.2, 0.4, 0.1, 0.5  # seconds before a hand has gone, that may show its figure
 _LEAVING = 0.15  # seconds: the longest gap between frames
@@ -150,10 +145,10 @@ class Pumping:
             waved += len(found) - 2 * len(fists)
         return len(parts) >= broad and waved <= 1  # a blurred fist can be fitted open
 
-    def was_withdrawn(self, parts: Sequence[Part], now: float) -> bool:
-        """Whether a count ended in a hand that has been taken away again."""
-        views = _views(parts) if len(parts) >= _NARROW else []
-        if any(any(self._hands_in(box, now)) for box, _ in views[:1]):
+    def was_withdrawn(self, parts: Sequence[Part], lost: Sequence[Hand], now: float) -> bool:
+        """Whether a count ended in a hand that has been taken away again, as one of these may."""
+        views = _views(parts)
+        if len(parts) < _NARROW or any(self._hands_in(views[0][0], now)):
             return False
         shown = (
             hand
@@ -161,7 +156,7 @@ class Pumping:
             for box, pump in views[: len(_WIDER) + _PARTS_SEARCHED]
             for hand in self._hands_in(box, pump.landing - ago)
         )
-        last = next((hand for hand in shown if hand.is_clear), None)
+        last = next((hand for hand in chain(lost, shown) if hand.is_clear), None)
         gone = last is not None and not self._seen(last, now)[0]
         return gone and self.was_counting(parts, _BEFORE_A_FIGURE)
 

@@ -89,10 +89,12 @@ class Vetter:
         now = max(buffer.now(), beat + IN_STEP)
         if jumps_in(buffer, beat - _LAST_STROKE, now) and self.pumping.was_counting(parts):
             return Doubt.CUT
-        if self.pumping.was_withdrawn(parts, now):
+        moved = [t for t in self._round_reader.tracker.hands.tracks if t.stroke > STROKE_MOTION]
+        if self.pumping.was_withdrawn(parts, [track.hand for track in moved if track.lost], now):
             return Doubt.BRIEF
-        opened = self._shows_a_figure() and self.pumping.was_counting(parts)
-        return Doubt.UNEVEN if opened else None
+        # A stumble or a freeze can hide the rhythm of a hand that plainly ends in a figure.
+        opened = any(track.is_steady and is_open(track.hand) for track in moved)
+        return Doubt.UNEVEN if opened and self.pumping.was_counting(parts) else None
 
     def has_spliced_rock(self, judged: Judged) -> bool:
         """Almost any other moment of a match shows fists, so a jump to one looks like rock."""
@@ -100,12 +102,6 @@ class Vetter:
         span = judged.beat - _LAST_STROKE, judged.time
         jumps = jumps_in(self._round_reader.buffer, *span) if fists else []
         return any(self.pumping.came_with(fist, jump) for jump in jumps for fist in fists)
-
-    def _shows_a_figure(self) -> bool:
-        """Whether an open hand has just come to rest. A stumble or a freeze can hide its rhythm."""
-        tracks = self._round_reader.tracker.hands.tracks
-        moved = (track.hand for track in tracks if track.is_steady and track.stroke > STROKE_MOTION)
-        return any(is_open(hand) and hand.is_clear for hand in moved)
 
     def _is_plain(self, hand: Hand, beat: float, walks: Sequence[Walk]) -> bool:
         """Whether it opened with every walker well away, which none of them can have feigned."""

@@ -74,7 +74,8 @@ def test_a_count_whose_rhythm_a_freeze_hides_is_void(clips):
 
 def test_clips_without_a_throw_score_nothing(reader, clips):
     dealt = [[Tile(clip), Tile(clip, mirrored=True)] for clip in clips("neg")]
-    assert watched(reader, table_frames(dealt, (1280, 720)), 2) == []
+    rounds = watched(reader, table_frames(dealt, (1280, 720)), 2)
+    assert [played.status for played in rounds] in ([], ["void"])  # a dancer pumps her fists
 
 
 @pytest.mark.parametrize("label", ["rock", "paper", "scissors", "spock"])
