@@ -30,7 +30,7 @@ def _frames(clip: Clip) -> list[tuple[float, np.ndarray]]:
     return [(frame.time - clip.throw, cv2.resize(frame.image, _SIZE)) for frame in frames]
 
 
-def _at(clip: Clip, time: float) -> np.ndarray:
+def picture_at(clip: Clip, time: float) -> np.ndarray:
     """The figure stays."""
     return min(_frames(clip), key=lambda each: abs(each[0] - min(time, _HOLD)))[1]
 
@@ -39,13 +39,15 @@ def _at(clip: Clip, time: float) -> np.ndarray:
 def _empty(clip: Clip, time: float) -> np.ndarray:
     """The picture without the arm, at that moment's exposure."""
     room = np.median([image for t, image in _frames(clip) if t < -0.1], axis=0)
-    return np.clip(room + np.median(_at(clip, time) - room, axis=(0, 1)), 0, 255).astype(np.uint8)
+    return np.clip(room + np.median(picture_at(clip, time) - room, axis=(0, 1)), 0, 255).astype(
+        np.uint8
+    )
 
 
 def _snatched(clip: Clip, after: float, way: tuple[float, float], time: float) -> np.ndarray:
     if time < after:
-        return _at(clip, time)
-    last, room = _at(clip, after), _empty(clip, after)
+        return picture_at(clip, time)
+    last, room = picture_at(clip, after), _empty(clip, after)
     differs = (cv2.absdiff(last, room).max(axis=2) > 22).astype(np.float32)
     arm = cv2.GaussianBlur(cv2.morphologyEx(differs, cv2.MORPH_CLOSE, np.ones((15, 15))), (0, 0), 2)
     gone = min((2500 * (time - after) + 500) * (time - after), 900)
@@ -55,19 +57,19 @@ def _snatched(clip: Clip, after: float, way: tuple[float, float], time: float) -
 
 
 def _cut(clip: Clip, when: float, to: Clip, time: float) -> np.ndarray:
-    return _at(clip, time) if time < when else _frames(to)[0][1]
+    return picture_at(clip, time) if time < when else _frames(to)[0][1]
 
 
 def frozen(clip: Clip, when: float, time: float) -> np.ndarray:
-    return _at(clip, when if 0 < time - when < _FREEZE else time)
+    return picture_at(clip, when if 0 < time - when < _FREEZE else time)
 
 
 def _stalled(clip: Clip, when: float, seconds: float, time: float) -> np.ndarray:
-    return _at(clip, time if time > when else min(time + seconds, when))
+    return picture_at(clip, time if time > when else min(time + seconds, when))
 
 
 def _shows(clip: Clip, time: float) -> np.ndarray:
-    return _empty(clip, _HOLD) if time < -0.2 else _at(clip, _HOLD)
+    return _empty(clip, _HOLD) if time < -0.2 else picture_at(clip, _HOLD)
 
 
 def _cases(clip: Clip, other: Clip) -> Iterator[tuple[str, Film, Film]]:

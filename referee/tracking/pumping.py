@@ -76,7 +76,8 @@ class Pumping:
 
     def _stays(self, hand: Hand, pump: Pump, top: Hand | None) -> Ending | None:
         start = top or hand
-        risen, stroke = _has_risen(hand, start), math.dist(start.centre, hand.centre)
+        across, down = (a - b for a, b in zip(start.centre, hand.centre, strict=True))
+        risen, stroke = down > abs(across), math.hypot(across, down)
         # At one moment alone, a fist that pumps on may be at the top again.
         moments = (0, _LINGERS / 2, _LINGERS) if risen else (-_LEAVING,)
         later = self._seen(hand, *(pump.due + seconds for seconds in moments))
@@ -98,10 +99,13 @@ class Pumping:
         return False
 
     def _lands_open(self, fist: Hand, pump: Pump, lane: Box, since: float) -> bool:
-        """Whether the hand that next comes to the bottom of this stroke holds a figure there."""
-        top = self._came_from(fist, pump, lane)
-        risen = top is not None and _has_risen(fist, top)
-        bottom, reach = (top, _MID_STROKE) if top and risen else (fist, _STAYS)
+        """Whether the next stroke ends in a figure. The pause may have been at either end."""
+        start = self._came_from(fist, pump, lane)
+        ends = [(fist, _STAYS), (start, _MID_STROKE)] if start else [(fist, _STAYS)]
+        return any(self._holds_figure(bottom, reach, pump, since) for bottom, reach in ends)
+
+    def _holds_figure(self, bottom: Hand, reach: float, pump: Pump, since: float) -> bool:
+        """Whether the hand that next stops within so many palms of this one has opened."""
         near = bottom.box.grown(reach * bottom.palm)
         for step in range(1, math.ceil(pump.period / _LEAVING) + 2):
             time = since + step * _LEAVING
@@ -266,11 +270,6 @@ def _views(parts: Sequence[Part]) -> list[Part]:
 
 def _tops(pump: Pump) -> tuple[float, float]:
     return pump.top, pump.top - pump.period
-
-
-def _has_risen(fist: Hand, top: Hand) -> bool:
-    across, down = (a - b for a, b in zip(top.centre, fist.centre, strict=True))
-    return down > abs(across)
 
 
 def _pumped(hand: Hand, top: Hand | None, seen: Sequence[Hand]) -> bool:

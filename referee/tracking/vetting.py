@@ -47,6 +47,7 @@ class Vetter:
         self.passers = Passers()
         self.handless = 0  # rhythms after which no hand was found
         self._paused = -math.inf  # the last beat that proved to be a pause in a count
+        self._rose = -math.inf  # and the last after which the fists seemed to pump on
 
     def see(self, now: float, people: Sequence[Person]) -> None:
         self._walks.add(now, people)
@@ -92,9 +93,10 @@ class Vetter:
         moved = [t for t in self._round_reader.tracker.hands.tracks if t.stroke > STROKE_MOTION]
         if self.pumping.was_withdrawn(parts, [track.hand for track in moved if track.lost], now):
             return Doubt.BRIEF
-        # A stumble or a freeze can hide the rhythm of a hand that plainly ends in a figure.
-        opened = any(track.is_steady and is_open(track.hand) for track in moved)
-        return Doubt.UNEVEN if opened and self.pumping.was_counting(parts) else None
+        # A stumble or a freeze can hide the rhythm of a hand that plainly ends in a figure, and a
+        # rock's rebound can pass for the next stroke.
+        held = any(t.is_steady and (is_open(t.hand) or beat == self._rose) for t in moved)
+        return Doubt.UNEVEN if held and self.pumping.was_counting(parts) else None
 
     def has_spliced_rock(self, judged: Judged) -> bool:
         """Almost any other moment of a match shows fists, so a jump to one looks like rock."""
@@ -122,6 +124,7 @@ class Vetter:
         lanes = {p: self._lane(p, hands, _LANE) for p in hands if p not in disturbed}
         own = self._own_pumps(lanes, hands, beat, needed)
         if self._is_counting(own, lanes, hands):
+            self._rose = beat
             return None
         needed, doubts = self._borne_out(own, hands, people, lanes, needed)
         by_absence = needed > 0

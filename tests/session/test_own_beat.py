@@ -209,6 +209,14 @@ def test_a_count_that_is_drawn_out_is_no_round_of_rocks(reader, when, figures_th
     assert [figures(played) for played in watched(reader, frames, 2)] == [figures_thrown]
 
 
+@pytest.mark.parametrize("slant", [70, 160])
+def test_a_count_may_be_drawn_out_in_any_direction(reader, slant):
+    scene = scripted({BEAT: "paper scissors"}, SIZE, strokes=4, style={"slant": slant})
+    times = (n / 20 for n in range(110))
+    frames = (Frame(t, scene.picture(max(min(t, BEAT - 0.25), t - 0.65))) for t in times)
+    assert [figures(played) for played in watched(reader, frames, 2)] == ["paper scissors"]
+
+
 def test_rocks_stand_when_the_next_count_follows_at_once(reader):
     script = {3.0: "rock rock", 4.9: "paper scissors"}
     scene = scripted({3.0: script[3.0]}, SIZE, 0.4)

@@ -72,6 +72,17 @@ def test_a_count_whose_rhythm_a_freeze_hides_is_void(clips):
     assert broken.outcome(clip, film, film) == "void"
 
 
+def test_a_rock_whose_rebound_passes_for_a_stroke_does_not_vanish(clips):
+    (clip,) = clips("pump-rock-0026")
+    turn = cv2.getRotationMatrix2D((320, 180), 25, 1)
+
+    def film(time):
+        picture = broken.picture_at(clip, time)
+        return cv2.warpAffine(picture, turn, (640, 360), borderMode=cv2.BORDER_REPLICATE)
+
+    assert broken.outcome(clip, film, film) in ("right", "void")
+
+
 def test_clips_without_a_throw_score_nothing(reader, clips):
     dealt = [[Tile(clip), Tile(clip, mirrored=True)] for clip in clips("neg")]
     rounds = watched(reader, table_frames(dealt, (1280, 720)), 2)
