@@ -3,6 +3,7 @@
 python -m benchmarks.pumps [ROUNDS]
 """
 
+import math
 import random
 import sys
 from collections import Counter
@@ -32,6 +33,8 @@ class Count:
     fps: float
     start: float  # of the recording, which may be in mid-count
     throw: float
+    stall: tuple[float, float] = (math.inf, 0.0)  # when everyone stops still, and for how long
+    more: float = 2.2  # seconds that it goes on after the throw
 
     @classmethod
     def random(cls, seed: int) -> "Count":
@@ -56,34 +59,33 @@ class Count:
         """With grain, and with repeats that make up 30 frames a second."""
         rate, rng, shown, picture = max(self.fps, 30), np.random.default_rng(0), -1, np.zeros(0)
         grain = [rng.integers(0, 5, (*_SIZE[::-1], 3), np.uint8) for _ in range(5)]
-        for n in range(round((self.throw + 2.2 - self.start) * rate)):
+        for n in range(round((self.throw + self.more - self.start) * rate)):
             true = int(n / rate * self.fps + 1e-6)
             if true != shown:
-                shown, picture = (
-                    true,
-                    self.scene.picture(self.start + true / self.fps) + grain[true % 5],
-                )
+                time, (stops, seconds) = self.start + true / self.fps, self.stall
+                picture = self.scene.picture(max(min(time, stops), time - seconds))
+                shown, picture = true, picture + grain[true % 5]
             yield n / rate, picture
 
-    def outcome(self) -> str:
+    def outcome(self, *later: tuple[float, list[Figure]]) -> str:
+        """`later` are the times and figures of any more rounds."""
         match = referee.Match("ahyoheek", len(self.figures), target=99)
         list(referee.watch(self.frames(), match))
+        thrown = [(self.throw, self.figures), *later]
         scored = [played for played in match.rounds if played.status == "scored"]
-        right = [
-            played
-            for played in scored
-            if abs(played.time + self.start - self.throw) < _ON_TIME
-            and list(played.throws.values()) == self.figures
-        ]
-        return (
-            "miscalled"
-            if scored != right
-            else "right"
-            if right
-            else "void"
-            if match.rounds
-            else "not found"
+        right = sum(
+            any(
+                abs(played.time + self.start - time) < _ON_TIME
+                and list(played.throws.values()) == figures
+                for played in scored
+            )
+            for time, figures in thrown
         )
+        if len(scored) > right:
+            return "miscalled"
+        if len(match.rounds) > right:
+            return "void"
+        return "right" if right == len(thrown) else "not found"
 
     @property
     def kinds(self) -> list[str]:

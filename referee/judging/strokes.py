@@ -10,13 +10,17 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 Sample = tuple[float, float, float]  # time, place along the strokes, and how fast things change
+Rest = tuple[float, float]  # from when until when a count stood still, beyond its usual pause
 
+NO_REST = 0.0, 0.0
 MEMORY = 3.6  # seconds of samples that the slowest pump needs
 SLOWEST = 1.2  # seconds a stroke
+DRAWN_OUT = 0.9  # seconds by which people may hold back a stroke that is due, for suspense
 TO_THE_TOP = 0.65  # of a stroke, by which a fist that is counting has left its place
 _PERIODS = (0.25, 1.55)  # seconds a stroke: people use 0.35 to 1.2, and the last is slower
 _RECENT = 1.8  # seconds whose range of places sets the scale
 _WOBBLE = 0.27  # of that range: shorter movements are no strokes
+_LEFT = 0.45  # of the change that a stroke makes: a hand that sways in its place makes less
 _LEAST_SHARE = 0.3  # of the last stroke, that the ones before it cover
 _REBOUND = 0.5  # of the rise before it: a landed hand bounces less than a pump rises
 _ARRIVED, _SLOWED, _BRAKING = 0.8, 0.5, 0.2  # shares of a stroke's length and speed, and seconds
@@ -46,22 +50,37 @@ class Pump:
 
 
 def pumps(
-    samples: Sequence[Sample], after: tuple[float, float] = (-math.inf, -math.inf)
+    samples: Sequence[Sample],
+    after: tuple[float, float] = (-math.inf, -math.inf),
+    rest: Rest = NO_REST,
 ) -> Iterator[Pump]:
     """Every pump in one swing, the earliest first, whether it has stayed down yet or not.
 
-    Left out are those whose two bottoms are not `after` these moments.
+    Left out are those whose two bottoms are not `after` these moments. A `rest` is no part of the
+    rhythm.
     """
     turns = _turns(samples)
     for first, bottom, top, last in zip(turns, turns[1:], turns[2:], turns[3:], strict=False):
         if samples[bottom][0] <= after[0] or samples[last][0] + _BRAKING <= after[1]:
             continue
         sign = 1 if samples[top][1] > samples[last][1] else -1
-        pump = _pump(
-            [(t, sign * place, speed) for t, place, speed in samples], first, bottom, top, last
-        )
+        upright = [(t, sign * place, speed) for t, place, speed in samples]
+        pump = _pump(upright, (first, bottom, top, last), rest)
         if pump and pump.landing > after[1]:
             yield pump
+
+
+def set_off(distances: Sequence[Sample], pump: Pump) -> float | None:
+    """When the hand left the place where this pump had stopped, if it could still go on then."""
+    stroke = max((far for time, far, _ in distances if pump.previous < time), default=0)
+    away = (time for time, far, _ in distances if far > _LEFT * stroke)
+    return next((time for time in away if pump.due <= time <= pump.due + DRAWN_OUT), None)
+
+
+def turns_since(samples: Sequence[Sample], start: float) -> list[float]:
+    """When a hand that set off at that moment has turned back."""
+    since = [sample for sample in samples if sample[0] > start - _MARGIN]
+    return [since[n][0] for n in _turns(since)[1:-1] if since[n][0] >= start]
 
 
 def _turns(samples: Sequence[Sample]) -> list[int]:
@@ -82,8 +101,9 @@ def _turns(samples: Sequence[Sample]) -> list[int]:
     return turns
 
 
-def _pump(samples: Sequence[Sample], first: int, bottom: int, top: int, last: int) -> Pump | None:
+def _pump(samples: Sequence[Sample], turns: Sequence[int], rest: Rest) -> Pump | None:
     """From four turns, with high places at the top."""
+    first, bottom, top, last = turns
     times, places, speeds = zip(*samples, strict=True)
     down, up, again = (abs(places[a] - places[b]) for a, b in pairwise((first, bottom, top, last)))
     if min(again / up, up / down) < _REBOUND or min(down, up) < _LEAST_SHARE * max(up, again):
@@ -92,7 +112,8 @@ def _pump(samples: Sequence[Sample], first: int, bottom: int, top: int, last: in
     middle = places[top] - stroke / 2
     fell_before = _crossing(samples[first : bottom + 1], min(middle, places[first] - down / 4))
     left, fell = _crossing(samples[bottom:], middle), _crossing(samples[top:], middle)
-    if not _PERIODS[0] <= fell - fell_before <= _PERIODS[1]:
+    period = _counted(fell_before, fell, rest)
+    if not _PERIODS[0] <= period <= _PERIODS[1]:
         return None
     arrived = places[top] - _ARRIVED * min(again, _DEEPER * up)
     arrival = next(n for n in range(top, last + 1) if places[n] <= arrived)
@@ -100,15 +121,18 @@ def _pump(samples: Sequence[Sample], first: int, bottom: int, top: int, last: in
     slowed = (times[n - 1] for n in range(arrival + 1, len(times)) if speeds[n] < _SLOWED * fastest)
     landing = min(next(slowed, times[-1]), times[arrival] + _BRAKING)
     # After a deeper stroke, a pause would be longer too.
-    pause = (left - fell_before) * _LONGER * min(max(again / up, 1), _DEEPER)
+    pause = _counted(fell_before, left, rest) * _LONGER * min(max(again / up, 1), _DEEPER)
     due = landing + _MARGIN + min(max(fell + pause - landing, 0), _LONGEST_PAUSE)
     rose = _crossing(samples[last:], places[top] - _BACK_UP * stroke) < due
     since = [speed for time, _, speed in samples if landing < time and abs(time - due) < _MARGIN]
     calm = bool(since) and statistics.median_low(since) < _CALM * fastest
     stayed = not rose and calm and times[-1] >= due
-    return Pump(
-        landing, (left + fell) / 2, times[bottom], fell - fell_before, due, stayed, rose, stroke
-    )
+    return Pump(landing, (left + fell) / 2, times[bottom], period, due, stayed, rose, stroke)
+
+
+def _counted(start: float, end: float, rest: Rest) -> float:
+    """The seconds between two moments, less the rest."""
+    return end - start - max(min(end, rest[1]) - max(start, rest[0]), 0)
 
 
 def _crossing(samples: Sequence[Sample], level: float) -> float:

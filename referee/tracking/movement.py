@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from referee.judging.arrivals import Arrivals
-from referee.judging.strokes import MEMORY, Pump, pumps
+from referee.judging.strokes import DRAWN_OUT, MEMORY, NO_REST, Pump, pumps, set_off, turns_since
 from referee.tracking.interruptions import Cuts
 from referee.video.buffer import FrameBuffer
 from referee.video.geometry import Box
@@ -19,8 +19,9 @@ IN_STEP = 0.3  # seconds from the group's beat
 SAME_BEAT = 0.15  # seconds within which two landings are one
 _PARTS, _LIVELY = 16, 0.03  # the parts that are looked at, and their least change in log level
 _SHALLOWEST = 0.004  # log levels: a codec's flicker is less, and a lively pump twice as much
-_GRAIN = 1.7  # times a part's change between quiet frames: noise swings up to 1.35, a fist from 2.2
+_NOISE = 1.7  # times a part's change between quiet frames: noise swings up to 1.35, a fist from 2.2
 _LOOK_ON = 0.3  # seconds after a landing, before which no pump is due
+_STILL = 0.2  # seconds before a hand is due to leave, or is seen to, at which it is in its place
 
 
 class Movement:
@@ -30,6 +31,7 @@ class Movement:
         self._before_cut: Sequence[Part] = ()
         self.thrown = -math.inf  # no stroke up to this moment belongs to the next count
         self.parts: Sequence[Part] = ()  # where the latest search found a pump
+        self.rest = NO_REST  # the last pause after which a count went on
         self.ended = False  # whether the source has
         self.arrivals = Arrivals()
 
@@ -70,30 +72,55 @@ class Movement:
         """The pump that landed on the beat, followed until it stayed or rose."""
         until = beat + _LOOK_ON
         while True:
-            frame = self._buffer.at(until)
-            self.take_in(frame.time if frame else math.inf)
-            self.ended |= frame is None
+            goes_on = self._look_on(until)
             samples = self._swings.within(lane, width, beat + SAME_BEAT)
-            found = pumps(samples, (self.thrown, beat - IN_STEP))
+            found = pumps(samples, (self.thrown, beat - IN_STEP), self.rest)
             near = [pump for pump in found if pump.landing < beat + IN_STEP]
             pump = min(near, key=lambda p: (not p.stayed, abs(p.landing - beat)), default=None)
-            if not (frame and pump):
+            if not (goes_on and pump):
                 return pump
             if pump.stayed or pump.rose or self._seen > pump.due + SAME_BEAT:
                 return pump
             until = max(pump.due, self._seen + SAME_BEAT / 2)
 
+    def set_off(self, lane: Box, width: float, pump: Pump) -> float | None:
+        """When the hand left where this pump had stopped, waiting while a stroke can still come."""
+        until, last = pump.due, pump.due + DRAWN_OUT
+        while True:
+            goes_on = self._look_on(until) and until < last
+            start = set_off(self._swings.distances(lane, width, pump.due - _STILL), pump)
+            if start is not None or not goes_on:
+                return start
+            until = min(self._seen + SAME_BEAT, last)
+
+    def turns(self, lane: Box, width: float, start: float, until: float) -> list[float]:
+        """When a hand that set off at `start` has turned back.
+
+        A deep stroke can swing twice, and one from mid-way passes its start twice: the fewer count.
+        """
+        self._look_on(until)
+        swings = self._swings
+        both = swings.within(lane, width, until), swings.distances(lane, width, start - _STILL)
+        return min((turns_since([s for s in b if s[0] <= until], start) for b in both), key=len)
+
+    def _look_on(self, until: float) -> bool:
+        """Whether the source goes on so long."""
+        frame = self._buffer.at(until)
+        self.take_in(frame.time if frame else math.inf)
+        self.ended |= frame is None
+        return frame is not None
+
     def _pumps_in(self, parts: Sequence[tuple[Box, Swing]], since: float) -> list[Part]:
         """Those that show a fresh pump, each with the one that stayed, or else with its last."""
-        found = ((box, _beyond_grain(swing, (self.thrown, since))) for box, swing in parts)
+        after = self.thrown, since
+        found = ((box, _beyond_noise(list(pumps(s, after, self.rest)), s)) for box, s in parts)
         return [(box, next((p for p in ps if p.stayed), ps[-1])) for box, ps in found if ps]
 
 
-def _beyond_grain(swing: Swing, after: tuple[float, float]) -> list[Pump]:
+def _beyond_noise(found: Sequence[Pump], swing: Swing) -> list[Pump]:
     """A camera's noise has pumps too, all the more in dim light."""
-    found = list(pumps(swing, after))
     if not found:
         return []
     times, _, speeds = np.array(swing).T
     quiet = np.percentile(speeds[1:], 25) * np.median(np.diff(times))
-    return [pump for pump in found if pump.depth > max(_GRAIN * quiet, _SHALLOWEST)]
+    return [pump for pump in found if pump.depth > max(_NOISE * quiet, _SHALLOWEST)]

@@ -5,29 +5,21 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
-from referee.judging.holds import FOLDED
-from referee.judging.naming import name
 from referee.judging.strokes import Pump
-from referee.rules.figures import FIVE, Figure
 from referee.tracking.hands import RESIZED
+from referee.tracking.lookup import FRAME_GAP, Lookup, is_open, travel
 from referee.tracking.movement import Part
 from referee.tracking.walks import was_covered
-from referee.video.buffer import FrameBuffer
-from referee.video.frames import Frame
 from referee.video.geometry import Box, Point
 from referee.vision.hand import Hand
-from referee.vision.reader import Reader
 
-_WRIST_TRAVEL = 0.3  # palms: a shallow pump moves the wrist by 0.5, and a nod leaves it put
-_STAYS = 1.1  # palms: a landed hand rebounds up to 0.7
+WRIST_TRAVEL = 0.3  # palms: a shallow pump moves the wrist by 0.5, and a nod leaves it put
+STAYS = 1.1  # palms: a landed hand rebounds up to 0.7
 _LINGERS = 0.35  # seconds more that a fist must stay after an upward stroke, which may be its top
-_DRAWN_OUT = 0.0, 0.15, 0.3, 0.45, 0.6  # seconds by which an overdue stroke may yet begin
-_SETS_OFF, _MID_STROKE = 0.5, 2.0  # palms: more than a fist drifts, and half a whole arm's stroke
 _BRIEFLY = 0.3, 0.2, 0.4, 0.1, 0.5  # seconds before a hand has gone, that may show its figure
-_LEAVING = 0.15  # seconds: the longest gap between frames
 _JUST, _CARRIED = (0.1, 0.2), 2.5  # seconds, and palms that a walker's fist can go in them
 _IN_THE_COUNT = [n / 10 for n in range(2, 13)]  # seconds before its end: some show a sharp fist
-_PARTS_SEARCHED, _PALMS_FITTED = 2, 3
+_PARTS_SEARCHED = 2
 _WIDER = 0.5, 1.25  # of its own width, by which the strongest part is grown
 _NARROW = 4  # parts that pump together: fewer are not worth the search for a withdrawn hand
 _BROAD, _BEFORE_A_FIGURE = 12, 8  # parts that stand in for a sharp fist; a dancer has up to ten
@@ -41,8 +33,8 @@ class Ending:
 
 
 class Pumping:
-    def __init__(self, reader: Reader, buffer: FrameBuffer) -> None:
-        self._reader, self._buffer = reader, buffer
+    def __init__(self, lookup: Lookup) -> None:
+        self._lookup = lookup
 
     def ending(
         self, hand: Hand, pump: Pump, lane: Box, head: Box | None, *, alone: bool
@@ -51,14 +43,14 @@ class Pumping:
 
         A hand that bears the throw out `alone` is looked for harder in the strokes before.
         """
-        top, before = self._seen(hand, pump.top, pump.previous)
+        top, before = self._lookup.seen(hand, pump.top, pump.previous)
         seen = [each for each in (top, before) if each]
         if not seen and alone and self._waved(hand, pump, lane):
             return None
         # A hand that was only out of sight behind someone has not travelled.
         unchanged = not is_open(hand) or (before and is_open(before))
-        stroke = pump.previous - _LEAVING, pump.due
-        covered = head and unchanged and not top and was_covered(self._buffer, head, *stroke)
+        stroke = pump.previous - FRAME_GAP, pump.due
+        covered = head and unchanged and not top and was_covered(self._lookup.buffer, head, *stroke)
         if covered or (not _pumped(hand, top, seen) and (seen or not hand.is_clear)):
             # The fit may also have clung to the palm that the fist lands on.
             fists = self._passing_fists(hand, pump, lane, _tops(pump)[: 1 if covered else 2])
@@ -67,11 +59,11 @@ class Pumping:
                 return None
         if is_open(hand) and (top or seen):
             return Ending()
-        return self._stays(hand, pump, top or self._came_from(hand, pump, lane))
+        return self._stays(hand, pump, top or self.fist_at(hand, pump, lane, pump.top))
 
-    def _came_from(self, hand: Hand, pump: Pump, lane: Box) -> Hand | None:
-        """This fist in its last stroke, which tells whether that was upward."""
-        times = pump.top, pump.top + _JUST[0], pump.top - _JUST[0]
+    def fist_at(self, hand: Hand, pump: Pump, lane: Box, time: float) -> Hand | None:
+        """This fist at about that time in its count, if it was elsewhere then."""
+        times = time, time + _JUST[0], time - _JUST[0]
         return next((fist for fist, _ in self._passing_fists(hand, pump, lane, times)), None)
 
     def _stays(self, hand: Hand, pump: Pump, top: Hand | None) -> Ending | None:
@@ -79,60 +71,25 @@ class Pumping:
         across, down = (a - b for a, b in zip(start.centre, hand.centre, strict=True))
         risen, stroke = down > abs(across), math.hypot(across, down)
         # At one moment alone, a fist that pumps on may be at the top again.
-        moments = (0, _LINGERS / 2, _LINGERS) if risen else (-_LEAVING,)
-        later = self._seen(hand, *(pump.due + seconds for seconds in moments))
-        furthest = min(_STAYS * hand.palm, stroke / 2 if risen else math.inf)
+        moments = (0, _LINGERS / 2, _LINGERS) if risen else (-FRAME_GAP,)
+        later = self._lookup.seen(hand, *(pump.due + seconds for seconds in moments))
+        furthest = min(STAYS * hand.palm, stroke / 2 if risen else math.inf)
         if not all(each and math.dist(each.centre, hand.centre) < furthest for each in later):
             return None
         return Ending(start.centre if risen else None)
-
-    def only_paused(self, fists: Sequence[tuple[Hand, Pump, Box]]) -> bool:
-        """Whether they all set off again, each in its lane, and one more stroke ends in a figure.
-
-        People draw a count out for suspense. After a round of rocks, a new one has several strokes.
-        """
-        due = max(pump.due for _, pump, _ in fists)
-        for time in (due + seconds for seconds in _DRAWN_OUT):
-            now = ((fist, self._seen(fist, time)[0]) for fist, _, _ in fists)
-            if all(not seen or _travel(seen, fist) > _SETS_OFF for fist, seen in now):
-                return any(self._lands_open(*each, since=time) for each in fists)
-        return False
-
-    def _lands_open(self, fist: Hand, pump: Pump, lane: Box, since: float) -> bool:
-        """Whether the next stroke ends in a figure. The pause may have been at either end."""
-        start = self._came_from(fist, pump, lane)
-        ends = [(fist, _STAYS), (start, _MID_STROKE)] if start else [(fist, _STAYS)]
-        return any(self._holds_figure(bottom, reach, pump, since) for bottom, reach in ends)
-
-    def _holds_figure(self, bottom: Hand, reach: float, pump: Pump, since: float) -> bool:
-        """Whether the hand that next stops within so many palms of this one has opened."""
-        near = bottom.box.grown(reach * bottom.palm)
-        for step in range(1, math.ceil(pump.period / _LEAVING) + 2):
-            time = since + step * _LEAVING
-            for hand in self._hands_in(near, time):
-                if _travel(hand, bottom) < reach and not self._lay_open(hand, pump.landing):
-                    (held,) = self._seen(hand, time + _LEAVING)
-                    if held and _travel(held, hand) < _SETS_OFF:
-                        return is_open(held) and name(held.odds, FIVE)[0] is not None
-        return False
-
-    def _lay_open(self, hand: Hand, time: float) -> bool:
-        (then,) = self._seen(hand, time)
-        return then is not None and is_open(then)
 
     def opened(self, hand: Hand, pump: Pump) -> bool:
         """Whether a fist has become another figure, which no pause in a count does."""
         if not (is_open(hand) and hand.is_clear):
             return False
-        top, before = self._seen(hand, pump.top, pump.previous)
+        top, before = self._lookup.seen(hand, pump.top, pump.previous)
         return _pumped(hand, top, [each for each in (top, before) if each])
 
     def was_a_fist(self, hand: Hand, time: float) -> bool:
         """Whether this hand was open by this time, and a fist in about its place just before."""
-        (then,) = self._seen(hand, time - _LEAVING)
-        earlier = (self._seen(hand, time - seconds)[0] for seconds in _IN_THE_COUNT)
+        earlier = (self._lookup.seen(hand, time - seconds)[0] for seconds in _IN_THE_COUNT)
         fists = (each and each.is_clear and not is_open(each) for each in earlier)
-        return then is not None and is_open(then) and any(fists)
+        return self._lookup.lay_open(hand, time - FRAME_GAP) and any(fists)
 
     def was_counting(self, parts: Sequence[Part], broad: int = _BROAD) -> bool:
         """Whether the pumps in these parts were a fist's.
@@ -142,7 +99,7 @@ class Pumping:
         waved = 0
         for box, pump in _views(parts):
             times = (pump.previous + _IN_THE_COUNT[0] - ago for ago in _IN_THE_COUNT)
-            found = [hand for time in times for hand in self._hands_in(box, time)]
+            found = [hand for time in times for hand in self._lookup.hands_in(box, time)]
             fists = [hand for hand in found if not is_open(hand)]
             if 2 * len(fists) > len(found) and any(fist.is_clear for fist in fists):
                 return True
@@ -152,16 +109,16 @@ class Pumping:
     def was_withdrawn(self, parts: Sequence[Part], lost: Sequence[Hand], now: float) -> bool:
         """Whether a count ended in a hand that has been taken away again, as one of these may."""
         views = _views(parts)
-        if len(parts) < _NARROW or any(self._hands_in(views[0][0], now)):
+        if len(parts) < _NARROW or any(self._lookup.hands_in(views[0][0], now)):
             return False
         shown = (
             hand
             for ago in _BRIEFLY
             for box, pump in views[: len(_WIDER) + _PARTS_SEARCHED]
-            for hand in self._hands_in(box, pump.landing - ago)
+            for hand in self._lookup.hands_in(box, pump.landing - ago)
         )
         last = next((hand for hand in chain(lost, shown) if hand.is_clear), None)
-        gone = last is not None and not self._seen(last, now)[0]
+        gone = last is not None and not self._lookup.seen(last, now)[0]
         return gone and self.was_counting(parts, _BEFORE_A_FIGURE)
 
     def came_with(self, fist: Hand, jump: tuple[float, float]) -> bool:
@@ -170,22 +127,22 @@ class Pumping:
         After a frame that was merely dropped, a fist is still on its way.
         """
         before, after = (
-            _travel(seen, fist) if seen and not is_open(seen) else math.inf
-            for seen in self._seen(fist, *jump)
+            travel(seen, fist) if seen and not is_open(seen) else math.inf
+            for seen in self._lookup.seen(fist, *jump)
         )
-        return before >= _STAYS and after < _WRIST_TRAVEL
+        return before >= STAYS and after < WRIST_TRAVEL
 
     def was_raised(self, hand: Hand, pump: Pump, lane: Box) -> bool:
         """Whether this fist was seen elsewhere at the top of the stroke."""
-        (top,) = self._seen(hand, pump.top)
+        (top,) = self._lookup.seen(hand, pump.top)
         if top:
-            return _travel(top, hand) >= _WRIST_TRAVEL
+            return travel(top, hand) >= WRIST_TRAVEL
         return any(self._passing_fists(hand, pump, lane, _tops(pump)))
 
     def _waved(self, hand: Hand, pump: Pump, lane: Box) -> bool:
         """Whether the count shows open hands in the lane, and no fist."""
         times = pump.previous, pump.previous + pump.period / 4, pump.top - pump.period
-        found = [each for time in times for each in self._hands_in(lane, time)]
+        found = [each for time in times for each in self._lookup.hands_in(lane, time)]
         like = [each for each in found if 1 / RESIZED < each.palm / hand.palm < RESIZED]
         return bool(like) and all(map(is_open, like))
 
@@ -194,11 +151,11 @@ class Pumping:
     ) -> Iterator[tuple[Hand, float]]:
         """Those that were elsewhere in the lane at one of these times, and are not now."""
         for time in times:
-            for fist in self._fists_in(lane, time):
+            for fist in self._lookup.fists_in(lane, time):
                 like = 1 / RESIZED < fist.palm / hand.palm < RESIZED
-                if like and _travel(fist, hand) > _WRIST_TRAVEL:
-                    (still,) = self._seen(fist, pump.landing + _LEAVING)
-                    if not still or _travel(still, fist) > _WRIST_TRAVEL:
+                if like and travel(fist, hand) > WRIST_TRAVEL:
+                    (still,) = self._lookup.seen(fist, pump.landing + FRAME_GAP)
+                    if not still or travel(still, fist) > WRIST_TRAVEL:
                         yield fist, time
 
     def vanished(self, parts: Sequence[Part], known: Sequence[Hand]) -> bool:
@@ -207,9 +164,9 @@ class Pumping:
         empty = [(box, p) for box, p in landed if not any(box.holds(*h.centre) for h in known)]
         for box, pump in _strongest(empty, _PARTS_SEARCHED):
             before, top = (
-                next(self._fists_in(box, time), None) for time in (pump.previous, pump.top)
+                next(self._lookup.fists_in(box, time), None) for time in (pump.previous, pump.top)
             )
-            left = before and not (top and _travel(top, before) < _WRIST_TRAVEL)
+            left = before and not (top and travel(top, before) < WRIST_TRAVEL)
             if before and before.is_clear and left and not self._went_by(before, pump.previous):
                 return True
         return False
@@ -217,41 +174,18 @@ class Pumping:
     def _went_by(self, fist: Hand, time: float) -> bool:
         """Whether it was carried through this place, at which a pumping fist would turn back."""
         near, (x, y) = fist.box.grown(_CARRIED * fist.palm), fist.centre
-        least = _WRIST_TRAVEL * fist.palm
+        least = WRIST_TRAVEL * fist.palm
 
         def sides(sign: int) -> set[bool]:
             """Whether it was to the right or to the left, just before or just after."""
             moments = (time + sign * seconds for seconds in _JUST)
-            others = (other.centre for moment in moments for other in self._fists_in(near, moment))
+            others = (
+                other.centre for moment in moments for other in self._lookup.fists_in(near, moment)
+            )
             return {a > x for a, b in others if abs(a - x) > max(abs(b - y), least)}
 
         came = sides(-1)
         return bool(came) and any({not went} & came for went in sides(1))
-
-    def _fists_in(self, box: Box, time: float) -> Iterator[Hand]:
-        return (hand for hand in self._hands_in(box, time) if not is_open(hand))
-
-    def _hands_in(self, box: Box, time: float) -> Iterator[Hand]:
-        frame = self._frame(time)
-        if frame is None:
-            return
-        for palm in self._reader.palms(frame.image, box.crop(1.2))[:_PALMS_FITTED]:
-            if hand := self._reader.confirm(frame.image, palm.crop):
-                yield hand
-
-    def _frame(self, time: float) -> Frame | None:
-        """None if it is no longer kept."""
-        frame = self._buffer.at(time)
-        return frame if frame and frame.time < time + 2 * _LEAVING else None
-
-    def _seen(self, hand: Hand, *times: float) -> list[Hand | None]:
-        """The hand at other moments, if it was about there."""
-        frames = [self._frame(time) for time in times]
-        return list(
-            self._reader.each(
-                lambda f: self._reader.follow(f.image, hand.crop, 3) if f else None, frames
-            )
-        )
 
 
 def _strongest(parts: Sequence[Part], count: int) -> list[Part]:
@@ -274,14 +208,5 @@ def _tops(pump: Pump) -> tuple[float, float]:
 
 def _pumped(hand: Hand, top: Hand | None, seen: Sequence[Hand]) -> bool:
     """Fingers may open as early as the top, but a hand that only opens and shuts hardly travels."""
-    least = _WRIST_TRAVEL * (2 if top and is_open(top) else 1)
-    return not all(map(is_open, seen)) and not (top and _travel(top, hand) < least)
-
-
-def _travel(one: Hand, other: Hand) -> float:
-    """Of the wrist, in palms."""
-    return math.dist(one.points[0], other.points[0]) / other.palm
-
-
-def is_open(hand: Hand) -> bool:
-    return hand.reach > FOLDED and name(hand.odds, FIVE)[0] is not Figure.ROCK
+    least = WRIST_TRAVEL * (2 if top and is_open(top) else 1)
+    return not all(map(is_open, seen)) and not (top and travel(top, hand) < least)

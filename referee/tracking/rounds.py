@@ -10,9 +10,9 @@ from referee.rules.faults import FaultKind
 from referee.rules.figures import Figure
 from referee.tracking.hands import Track
 from referee.tracking.judged import Judged
+from referee.tracking.lookup import is_open
 from referee.tracking.ownership import Doubt
 from referee.tracking.person import Person
-from referee.tracking.pumping import is_open
 from referee.tracking.seats import Seating, Seats
 from referee.tracking.traces import Traces
 from referee.tracking.tracker import Throwing, Tracker

@@ -10,10 +10,12 @@ from referee.judging.strokes import TO_THE_TOP, Pump
 from referee.rules.figures import Figure
 from referee.tracking.interruptions import Passers, jumps_in
 from referee.tracking.judged import Judged
+from referee.tracking.lookup import Lookup, is_open
 from referee.tracking.movement import IN_STEP, Movement, Part
 from referee.tracking.ownership import Doubt
+from referee.tracking.pauses import Fist, Pauses, Sequel, Then
 from referee.tracking.person import Person
-from referee.tracking.pumping import Ending, Pumping, is_open
+from referee.tracking.pumping import Ending, Pumping
 from referee.tracking.rounds import RoundReader, Vetted
 from referee.tracking.walks import Walk, Walks, swung, was_covered
 from referee.video.geometry import Box
@@ -43,11 +45,12 @@ class Proposal:
 class Vetter:
     def __init__(self, round_reader: RoundReader, movement: Movement) -> None:
         self._round_reader, self._movement, self._walks = round_reader, movement, Walks()
-        self.pumping = Pumping(round_reader.tracker.reader, round_reader.buffer)
+        lookup = Lookup(round_reader.tracker.reader, round_reader.buffer)
+        self.pumping = Pumping(lookup)
+        self._pauses = Pauses(lookup, self.pumping, movement)
         self.passers = Passers()
         self.handless = 0  # rhythms after which no hand was found
-        self._paused = -math.inf  # the last beat that proved to be a pause in a count
-        self._rose = -math.inf  # and the last after which the fists seemed to pump on
+        self._rose = -math.inf  # the last beat after which the fists seemed to pump on
 
     def see(self, now: float, people: Sequence[Person]) -> None:
         self._walks.add(now, people)
@@ -84,7 +87,7 @@ class Vetter:
 
     def broke_off(self, beat: float) -> Doubt | None:
         """Why no hand bore out this beat, if a count did end there."""
-        if beat == self._paused:
+        if beat == self._movement.rest[0]:
             return Doubt.UNEVEN
         buffer, parts = self._round_reader.buffer, self._parts_on(beat)
         now = max(buffer.now(), beat + IN_STEP)
@@ -130,13 +133,19 @@ class Vetter:
         by_absence = needed > 0
         if needed and len(hands) < len(in_play) and not (self._movement.ended or disturbed):
             needed -= self.pumping.vanished(self._parts_on(beat), list(hands.values()))
-        if needed:
-            self.handless += not hands
-            return Vetted(doubts=doubts) if len(doubts) >= needed else None
-        fists = [(hands[player], pump, lanes[player]) for player, pump in own.items()]
-        if fists and not any(map(is_open, hands.values())) and self.pumping.only_paused(fists):
-            self._paused = beat
+        self.handless += bool(needed and not hands)
+        if needed > len(doubts):
             return None
+        match self._sequel(own, hands, people, lanes):
+            case Sequel(Then.COUNTED_ON, start):
+                self._movement.rest = beat, start
+                return None
+            case Sequel(then, end=end):
+                self._movement.thrown = end
+                if then is Then.OPENED:
+                    return Vetted(doubts=dict.fromkeys(in_play, Doubt.UNEVEN))
+        if needed:
+            return Vetted(doubts=doubts)
         pauses = {player: pump.landing for player, pump in own.items() if pump.stayed}
         pauses |= {
             player: beat + min(TO_THE_TOP * pump.period, _RESTS)
@@ -144,6 +153,21 @@ class Vetter:
             if pump.rose
         }
         return Vetted(pauses, by_absence=by_absence)
+
+    def _sequel(
+        self,
+        own: Mapping[str, Pump],
+        hands: Mapping[str, Hand],
+        people: Mapping[str, Person],
+        lanes: Mapping[str, Box],
+    ) -> Sequel | None:
+        """What came next, if all who pumped still show a fist."""
+        if not own or any(is_open(hands[player]) for player in own):
+            return None
+        usual = self._round_reader.seats.usual
+        fists = [Fist(hands[p], pump, lanes[p], usual(p, people.get(p))) for p, pump in own.items()]
+        others = [hand for player, hand in hands.items() if player not in own]
+        return self._pauses.sequel(fists, others, self._round_reader.tracker.picture.width)
 
     def _borne_out(
         self,

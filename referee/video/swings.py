@@ -120,11 +120,22 @@ class Swings:
 
     def within(self, box: Box, width: float, until: float) -> Swing:
         """The swing in a box of a picture that is so wide, as it was seen at that moment."""
-        if len(self._times) < 4 or self._last is None:
+        cells = self._cells_in(box, width)
+        return [] if cells is None else _swings(np.array(self._times), cells, until)[0]
+
+    def distances(self, box: Box, width: float, moment: float) -> Swing:
+        """The same with, for a place, how unlike its look at that moment the box is."""
+        cells, times = self._cells_in(box, width), np.array(self._times)
+        if cells is None:
             return []
+        distances = _size(cells[0] - cells[0, np.abs(times - moment).argmin()])
+        return [(time, far, 0.0) for time, far in zip(self._times, distances.tolist(), strict=True)]
+
+    def _cells_in(self, box: Box, width: float) -> Floats | None:
+        if len(self._times) < 4 or self._last is None:
+            return None
         edges = _edges([box.placed((0, 0), self._last.shape[1] / width)], self._last.shape)
-        cells = np.stack([_cells(sums, *edges) for sums in self._sums], axis=1)
-        return _swings(np.array(self._times), cells, until)[0]
+        return np.stack([_cells(sums, *edges) for sums in self._sums], axis=1)
 
 
 def _edges(boxes: Sequence[Box], shape: Sequence[int]) -> tuple[Floats, Floats]:
