@@ -39,9 +39,8 @@ def picture_at(clip: Clip, time: float) -> np.ndarray:
 def _empty(clip: Clip, time: float) -> np.ndarray:
     """The picture without the arm, at that moment's exposure."""
     room = np.median([image for t, image in _frames(clip) if t < -0.1], axis=0)
-    return np.clip(room + np.median(picture_at(clip, time) - room, axis=(0, 1)), 0, 255).astype(
-        np.uint8
-    )
+    brighter = np.median(picture_at(clip, time) - room, axis=(0, 1))
+    return np.clip(room + brighter, 0, 255).astype(np.uint8)
 
 
 def _snatched(clip: Clip, after: float, way: tuple[float, float], time: float) -> np.ndarray:
@@ -85,10 +84,10 @@ def _cases(clip: Clip, other: Clip) -> Iterator[tuple[str, Film, Film]]:
             yield f"cut to {kind}, {moment}", *[partial(_cut, clip, when, to)] * 2
     for when in (-0.9, -0.5, -0.2, 0.05):
         yield f"frozen for {_FREEZE} s in the last two strokes", *[partial(frozen, clip, when)] * 2
-    for when in (-0.65, -0.5, -0.38, -0.26):
-        for seconds in (0.25, 0.5):
+    for when in (-1.1, -0.9, -0.7, -0.55, -0.4, -0.25):
+        for seconds in (0.25, 0.5, 0.8):
             film = partial(_stalled, clip, when, seconds)
-            yield f"both stall for {seconds} s before the last landing", film, film
+            yield f"both stall for {seconds} s in the last two strokes", film, film
 
 
 def outcome(clip: Clip, left: Film, right: Film) -> str:

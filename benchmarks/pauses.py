@@ -17,7 +17,7 @@ from referee.synthetic.scene import Plan
 
 _RESTS, _HOLDS = (0.3, 1.0), (0.5, 1.3)  # seconds
 _MOVING = 0.4  # seconds in which a hand is taken up or down
-_MORE = 4.0  # seconds of video after the last throw
+_MORE = 3.5  # seconds of video after the last throw
 
 Trial = tuple[Count, list[tuple[float, list[Figure]]]]  # and its later rounds
 

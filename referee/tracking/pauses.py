@@ -1,27 +1,29 @@
 """Tells a pause in a count from a round of rocks, by what the fists do next."""
 
-import itertools
 import math
 import statistics
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
 from enum import Enum, auto
+from itertools import chain
 
 from referee.judging.naming import name
 from referee.judging.strokes import Pump
 from referee.rules.figures import FIVE
 from referee.tracking.lookup import FRAME_GAP, Lookup, is_open, travel
 from referee.tracking.movement import Movement
-from referee.tracking.pumping import STAYS, WRIST_TRAVEL, Pumping
+from referee.tracking.pumping import WRIST_TRAVEL, Pumping
 from referee.video.geometry import Box, Point
 from referee.vision.hand import Hand
 
-_NEW_COUNT = 5  # turns: people throw on the third stroke at the earliest
+_FEWEST = 3  # strokes in a count, so that at most two are left after a pause
+_SURELY_FEWER, _SURELY_ALL = 2.4, 2.8  # as measured: two strokes give up to 2.35, three from 2.5
+_UNNOTICED = 0.3  # of a stroke, before a fist is seen to have set off
+_LONGEST = 3.4  # seconds for which fists are followed: their motion is not remembered for longer
 _SETTLES = 0.45  # seconds beyond a stroke, by which a hand that has not turned back is at rest
-_DRIFT, _MID_STROKE = 0.5, 2.0  # palms: what a held hand may move, and half a whole arm's stroke
+_DRIFT = 0.5  # palms that a held hand may move between two looks
+_MID_STROKE, _STROKE = 2.0, 3.0  # palms: half a whole arm's stroke, and a lane
 _UNDER_WAY = 0.0, 0.1, 0.2  # seconds after a fist sets off, one of which shows its wrist away
-
-Place = tuple[Hand, float]  # where a stroke may end, to within so many palms
 
 
 @dataclass(frozen=True)
@@ -32,19 +34,27 @@ class Fist:
     pump: Pump
     lane: Box
     usual: Point | None  # where its player threw last
+    earlier: Sequence[Hand] = ()  # itself elsewhere in its last stroke, the latest first
 
-    def nears_a_throw(self, later: Hand) -> bool:
-        """Whether it has gone towards where its player throws; if that is not known, not up."""
+    def nears_a_throw(self, later: Hand) -> bool | None:
+        """Whether it has gone towards where its player throws, or else down. None if sideways."""
         if self.usual:
             return math.dist(later.centre, self.usual) < math.dist(self.hand.centre, self.usual)
-        across, up = (a - b for a, b in zip(self.hand.centre, later.centre, strict=True))
-        return up < abs(across)
+        across, down = (a - b for a, b in zip(later.centre, self.hand.centre, strict=True))
+        return down > 0 if abs(down) > abs(across) else None
+
+    def changed_ends(self, later: Hand) -> bool:
+        """Whether it has stopped at the other end of its stroke."""
+        return any(2 * travel(later, end) < travel(later, self.hand) for end in self.earlier[:1])
+
+
+Landing = tuple[Fist, Hand]
 
 
 class Then(Enum):
-    COUNTED_ON = auto()  # for fewer strokes than a new count has
+    COUNTED_ON = auto()
     MOVED = auto()  # once, as hands are lowered, or lifted to be ready
-    OPENED = auto()  # after one move, where a throw is unlikely
+    UNCLEAR = auto()
 
 
 @dataclass(frozen=True)
@@ -52,8 +62,7 @@ class Sequel:
     """What fists did after they had stopped."""
 
     then: Then
-    start: float
-    end: float
+    time: float  # from which strokes count again
 
 
 class Pauses:
@@ -68,12 +77,14 @@ class Pauses:
         shown = [h for h in others if is_open(h) and lookup.lay_open(h, pump.landing + FRAME_GAP)]
         if not all(lookup.lay_open(hand, pump.previous) for hand in shown):
             return None  # a figure was thrown here
-        starts = []
+        starts, due = [], max((f.pump.due for f in fists if f.pump.stayed), default=pump.due)
         for fist in fists:
-            if (start := self._movement.set_off(fist.lane, width, fist.pump)) is None:
+            start = self._movement.set_off(fist.lane, width, replace(fist.pump, due=due))
+            if start is None:
                 return None
             starts.append(start)
-        moved = [f for f, start in zip(fists, starts, strict=True) if self._left(f.hand, start)]
+        leaving = zip(fists, starts, strict=True)
+        moved = [self._placed(fist) for fist, start in leaving if self._left(fist.hand, start)]
         waiting = [hand for hand in others if not any(hand is each for each in shown)]
         return self._follow(moved, waiting, width, min(starts)) if moved else None
 
@@ -82,49 +93,73 @@ class Pauses:
         later = (self._lookup.seen(hand, start + seconds)[0] for seconds in _UNDER_WAY)
         return not all(each and travel(each, hand) < WRIST_TRAVEL for each in later)
 
+    def _placed(self, fist: Fist) -> Fist:
+        hand, pump = fist.hand, fist.pump
+        found = (self._pumping.fist_at(hand, pump, fist.lane, t) for t in (pump.top, pump.previous))
+        return replace(fist, earlier=[each for each in found if each])
+
     def _follow(
         self, fists: Sequence[Fist], waiting: Collection[Hand], width: float, start: float
     ) -> Sequel | None:
-        """Until a figure is held, or the fists stop turning back."""
-        places = [(fist, self._places(fist)) for fist in fists]
-        longest, time = max(fist.pump.period for fist in fists) + _SETTLES, start
+        """Until a figure is held, the fists stop turning back, or they have made a whole count."""
+        period, time = max(fist.pump.period for fist in fists), start
         while True:
             time += FRAME_GAP
-            each = (self._movement.turns(fist.lane, width, start, time) for fist in fists)
-            turns = statistics.median_low((len(times), max(times, default=start)) for times in each)
-            count, last = turns
-            if count >= _NEW_COUNT:
+            held = time + FRAME_GAP
+            each = (self._movement.turns(fist.lane, width, start, held) for fist in fists)
+            turns, last = statistics.median_low((len(t), max(t, default=start)) for t in each)
+            if min(_strokes(turns, (last - start) / period)) > _FEWEST:
                 return None
-            landed = [(f, hand) for f, ends in places for hand in self._at_rest(f, ends, time)]
-            joined = (self._lookup.seen(hand, time)[0] for hand in waiting if landed)
-            if any(map(_is_figure, itertools.chain((hand for _, hand in landed), joined))):
-                thrown = count or any(fist.nears_a_throw(hand) for fist, hand in landed)
-                return Sequel(Then.COUNTED_ON if thrown else Then.OPENED, start, time)
-            if time > last + longest:
-                if count and not landed:
-                    return None
-                return Sequel(Then.COUNTED_ON if count else Then.MOVED, start, time)
-
-    def _places(self, fist: Fist) -> list[Place]:
-        """Where its count may end. The pause may be at either end of a stroke, or on the way."""
-        hand, pump = fist.hand, fist.pump
-        earlier = (
-            self._pumping.fist_at(hand, pump, fist.lane, time) for time in (pump.top, pump.previous)
-        )
-        return [(hand, STAYS), *((each, _MID_STROKE) for each in earlier if each)]
-
-    def _at_rest(self, fist: Fist, places: Sequence[Place], time: float) -> list[Hand]:
-        """The hands that stop in these places, but for a palm that lay there during the pause."""
-        lookup, resting = self._lookup, []
-        for end, reach in places:
-            for hand in lookup.hands_in(end.box.grown(reach * end.palm), time):
-                if travel(hand, end) < reach and not lookup.lay_open(hand, fist.pump.landing):
-                    (held,) = lookup.seen(hand, time + FRAME_GAP)
-                    if held and travel(held, hand) < _DRIFT:
-                        resting.append(held)
-            if resting:
+            landed = [(f, hand) for f in fists for hand in self._at_rest(f, time, turns > 0)]
+            joined = (self._lookup.seen(hand, held)[0] for hand in waiting if landed)
+            opened = any(map(_is_figure, chain((hand for _, hand in landed), joined)))
+            if opened or time > min(last + period + _SETTLES, start + _LONGEST):
                 break
-        return resting
+        resumed = start - _UNNOTICED * period
+        if turns:
+            end = held if opened else last + period / 2
+            then = _after_strokes(landed, _strokes(turns, (end - start) / period))
+            return then and Sequel(then, resumed)
+        then = _after_one_move(landed, opened)
+        return Sequel(then, resumed if then is Then.COUNTED_ON else time)
+
+    def _at_rest(self, fist: Fist, time: float, turned: bool) -> list[Hand]:
+        """The hands that stop where its count can end. It must have `turned` to be back here."""
+        places = [(each, _MID_STROKE) for each in fist.earlier] + [(fist.hand, _STROKE)] * turned
+        found = (list(self._held_near(*place, time, fist.pump.landing)) for place in places)
+        return next(filter(None, found), [])
+
+    def _held_near(self, place: Hand, reach: float, time: float, paused: float) -> Iterator[Hand]:
+        """Within so many palms, and but for a palm that lay there during the pause."""
+        lookup = self._lookup
+        for hand in lookup.hands_in(place.box.grown(reach * place.palm), time):
+            if travel(hand, place) < reach and not lookup.lay_open(hand, paused):
+                (held,) = lookup.seen(hand, time + FRAME_GAP)
+                if held and travel(held, hand) < _DRIFT:
+                    yield held
+
+
+def _after_one_move(landed: Sequence[Landing], opened: bool) -> Then:
+    """It is the last stroke only if it ends where a throw is likely, or can be and is a figure."""
+    if opened:
+        likely = any(fist.nears_a_throw(hand) is not False for fist, hand in landed)
+        return Then.COUNTED_ON if likely else Then.UNCLEAR
+    came_down = (fist.nears_a_throw(hand) and fist.changed_ends(hand) for fist, hand in landed)
+    return Then.COUNTED_ON if landed and all(came_down) else Then.MOVED
+
+
+def _after_strokes(landed: Sequence[Landing], strokes: Sequence[float]) -> Then | None:
+    """None if they were a new count, or ended in no throw."""
+    made = statistics.mean(min(count, _FEWEST) for count in strokes)
+    from_the_top = [fist.changed_ends(hand) for fist, hand in landed]
+    if not landed or (made > _SURELY_ALL and not any(from_the_top)):
+        return None
+    return Then.COUNTED_ON if made < _SURELY_FEWER or all(from_the_top) else Then.UNCLEAR
+
+
+def _strokes(turns: int, periods: float) -> tuple[float, float]:
+    """Counted twice: by the motion, which can swing double, and by a tempo that can change."""
+    return (turns + 1) / 2, periods + _UNNOTICED
 
 
 def _is_figure(hand: Hand | None) -> bool:

@@ -14,7 +14,7 @@ from referee.video.geometry import Box, Point
 from referee.vision.hand import Hand
 
 WRIST_TRAVEL = 0.3  # palms: a shallow pump moves the wrist by 0.5, and a nod leaves it put
-STAYS = 1.1  # palms: a landed hand rebounds up to 0.7
+_STAYS = 1.1  # palms: a landed hand rebounds up to 0.7
 _LINGERS = 0.35  # seconds more that a fist must stay after an upward stroke, which may be its top
 _BRIEFLY = 0.3, 0.2, 0.4, 0.1, 0.5  # seconds before a hand has gone, that may show its figure
 _JUST, _CARRIED = (0.1, 0.2), 2.5  # seconds, and palms that a walker's fist can go in them
@@ -73,7 +73,7 @@ class Pumping:
         # At one moment alone, a fist that pumps on may be at the top again.
         moments = (0, _LINGERS / 2, _LINGERS) if risen else (-FRAME_GAP,)
         later = self._lookup.seen(hand, *(pump.due + seconds for seconds in moments))
-        furthest = min(STAYS * hand.palm, stroke / 2 if risen else math.inf)
+        furthest = min(_STAYS * hand.palm, stroke / 2 if risen else math.inf)
         if not all(each and math.dist(each.centre, hand.centre) < furthest for each in later):
             return None
         return Ending(start.centre if risen else None)
@@ -130,7 +130,7 @@ class Pumping:
             travel(seen, fist) if seen and not is_open(seen) else math.inf
             for seen in self._lookup.seen(fist, *jump)
         )
-        return before >= STAYS and after < WRIST_TRAVEL
+        return before >= _STAYS and after < WRIST_TRAVEL
 
     def was_raised(self, hand: Hand, pump: Pump, lane: Box) -> bool:
         """Whether this fist was seen elsewhere at the top of the stroke."""

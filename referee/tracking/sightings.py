@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 from functools import partial
 
-import cv2
 import numpy as np
 
 from referee.tracking.person import UNWATCHED, Clothes, Person, Sighting
@@ -36,8 +35,7 @@ class PeopleDetector:
         self._before: tuple[float, ClothesAt | None] = -math.inf, None  # at the last look
 
     def watch_scene(self, frame: Frame) -> None:
-        scene = cv2.resize(frame.image[::8, ::8], cuts.THUMBNAIL, interpolation=cv2.INTER_AREA)
-        levels = np.log(scene + np.float32(DARKEST))
+        levels = cuts.log_levels(frame.image[::8, ::8])
         first, last = self._scenes or (levels, levels)
         self._light = self._light + np.median(levels - last, axis=(0, 1))
         self._scenes, self._jumped = [first, levels], self._jumped or cuts.differ(last, levels)

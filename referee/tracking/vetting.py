@@ -140,9 +140,9 @@ class Vetter:
             case Sequel(Then.COUNTED_ON, start):
                 self._movement.rest = beat, start
                 return None
-            case Sequel(then, end=end):
-                self._movement.thrown = end
-                if then is Then.OPENED:
+            case Sequel(then, time):
+                self._movement.thrown = time
+                if then is Then.UNCLEAR:
                     return Vetted(doubts=dict.fromkeys(in_play, Doubt.UNEVEN))
         if needed:
             return Vetted(doubts=doubts)

@@ -8,7 +8,7 @@ import numpy as np
 
 from referee.video.arrays import DARKEST, Floats, Image
 
-THUMBNAIL = 48, 27
+_THUMBNAIL = 48, 27
 _REDRAWN, _CUT = 0.2, 0.45  # a change in log level, and the share of a picture that makes a cut
 _BARS = 3.5  # grey levels: rows and columns that stay so black only frame the picture
 _SAME_EDGES = 0.4  # correlation: a lamp changes levels unevenly, but leaves the edges in place
@@ -28,7 +28,7 @@ def has_cut(greys: Sequence[Image]) -> bool:
     """Whether one of these successive pictures begins another scene, which stays."""
     if len(greys) < 2:
         return False
-    levels = _unframed(np.array([_levels(grey)[..., None] for grey in greys]))
+    levels = _unframed(np.array([log_levels(grey)[..., None] for grey in greys]))
     sudden = levels.size > 0 and any(_is_cut(*pair) for pair in pairwise(levels))
     return sudden and _is_cut(levels[0], levels[-1])
 
@@ -38,7 +38,7 @@ def jumps(times: Sequence[float], greys: Sequence[Image]) -> list[int]:
 
     Such is a cut within one shot, where most of the picture stays, or the end of a freeze.
     """
-    changes = (after - before for before, after in pairwise(map(_levels, greys)))
+    changes = (after - before for before, after in pairwise(map(log_levels, greys)))
     local = (np.abs(change - cv2.blur(change, (_SOFT, _SOFT))) for change in changes)
     steps, gaps = np.array([np.maximum(c - _GRAIN, 0).mean() for c in local]), np.diff(times)
 
@@ -52,8 +52,9 @@ def jumps(times: Sequence[float], greys: Sequence[Image]) -> list[int]:
     return [n + 1 for n in range(1, len(steps) - 1) if is_sudden(n)]
 
 
-def _levels(grey: Image) -> Floats:
-    thumbnail = cv2.resize(grey, THUMBNAIL, interpolation=cv2.INTER_AREA)
+def log_levels(picture: Image) -> Floats:
+    """Of its thumbnail."""
+    thumbnail = cv2.resize(picture, _THUMBNAIL, interpolation=cv2.INTER_AREA)
     return np.asarray(np.log(thumbnail.astype(np.float32) + DARKEST))
 
 
