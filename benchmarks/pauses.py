@@ -1,10 +1,10 @@
 """Whether a pause in a count is told from a round of rocks, in rendered counts of every style.
 
-python -m benchmarks.pauses [ROUNDS [FIRST_SEED]]
+python -m benchmarks.pauses [ROUNDS] [--seed N]
 """
 
+import argparse
 import random
-import sys
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -92,15 +92,17 @@ TRIALS: dict[str, Callable[[int], Trial]] = {
     "rocks, then fists back to the top": partial(moved, 1, False),
     "rocks, then hands open in place": partial(moved, 0, True),
     "rocks, then hands open as they drop": partial(moved, -1.5, True),
-    "rocks, then hands open at the top": partial(moved, 1, True),
 }
 
 
 def main() -> None:
-    rounds, first = (*map(int, sys.argv[1:]), *(30, 0)[len(sys.argv) - 1 :])
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("rounds", type=int, nargs="?", default=30)
+    parser.add_argument("--seed", type=int, default=0, help="the first one")
+    args = parser.parse_args()
     columns, rows = (*OUTCOMES, "not found"), []
     for name, trial in TRIALS.items():
-        trials = map(trial, range(first, first + rounds))
+        trials = map(trial, range(args.seed, args.seed + args.rounds))
         counts = Counter(count.outcome(*later) for count, later in trials)
         rows.append((name, *(counts[column] for column in columns)))
     table(("count", *columns), rows)

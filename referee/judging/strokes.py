@@ -15,7 +15,7 @@ Rest = tuple[float, float]  # from when until when a count stood still, beyond i
 NO_REST = 0.0, 0.0
 MEMORY = 3.6  # seconds of samples that the slowest pump needs
 SLOWEST = 1.2  # seconds a stroke
-DRAWN_OUT = 0.9  # seconds by which people may hold back a stroke that is due, for suspense
+DRAWN_OUT = 1.5  # seconds after a landing for which a stroke can still come, as one held back does
 TO_THE_TOP = 0.65  # of a stroke, by which a fist that is counting has left its place
 _PERIODS = (0.25, 1.55)  # seconds a stroke: people use 0.35 to 1.2, and the last is slower
 _RECENT = 1.8  # seconds whose range of places sets the scale
@@ -65,7 +65,7 @@ def pumps(
             continue
         sign = 1 if samples[top][1] > samples[last][1] else -1
         upright = [(t, sign * place, speed) for t, place, speed in samples]
-        pump = _pump(upright, (first, bottom, top, last), rest)
+        pump = _pump(upright, (first, bottom, top, last), after[0], rest)
         if pump and pump.landing > after[1]:
             yield pump
 
@@ -74,7 +74,7 @@ def set_off(distances: Sequence[Sample], pump: Pump) -> float | None:
     """When the hand left the place where this pump had stopped, if it could still go on then."""
     stroke = max((far for time, far, _ in distances if pump.previous < time), default=0)
     away = (time for time, far, _ in distances if far > _LEFT * stroke)
-    return next((time for time in away if pump.due <= time <= pump.due + DRAWN_OUT), None)
+    return next((time for time in away if pump.due <= time <= pump.landing + DRAWN_OUT), None)
 
 
 def turns_since(samples: Sequence[Sample], start: float) -> list[float]:
@@ -101,7 +101,7 @@ def _turns(samples: Sequence[Sample]) -> list[int]:
     return turns
 
 
-def _pump(samples: Sequence[Sample], turns: Sequence[int], rest: Rest) -> Pump | None:
+def _pump(samples: Sequence[Sample], turns: Sequence[int], since: float, rest: Rest) -> Pump | None:
     """From four turns, with high places at the top."""
     first, bottom, top, last = turns
     times, places, speeds = zip(*samples, strict=True)
@@ -113,7 +113,8 @@ def _pump(samples: Sequence[Sample], turns: Sequence[int], rest: Rest) -> Pump |
     fell_before = _crossing(samples[first : bottom + 1], min(middle, places[first] - down / 4))
     left, fell = _crossing(samples[bottom:], middle), _crossing(samples[top:], middle)
     period = _counted(fell_before, fell, rest)
-    if not _PERIODS[0] <= period <= _PERIODS[1]:
+    # The turn of a hand that is held can be long after the stroke that was the last round's.
+    if not _PERIODS[0] <= period <= _PERIODS[1] or fell_before < since - _MARGIN:
         return None
     arrived = places[top] - _ARRIVED * min(again, _DEEPER * up)
     arrival = next(n for n in range(top, last + 1) if places[n] <= arrived)

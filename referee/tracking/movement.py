@@ -85,7 +85,7 @@ class Movement:
 
     def set_off(self, lane: Box, width: float, pump: Pump) -> float | None:
         """When the hand left where this pump had stopped, waiting while a stroke can still come."""
-        until, last = pump.due, pump.due + DRAWN_OUT
+        until, last = pump.due, pump.landing + DRAWN_OUT
         while True:
             goes_on = self._look_on(until) and until < last
             start = set_off(self._swings.distances(lane, width, pump.due - _STILL), pump)

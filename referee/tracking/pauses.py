@@ -17,7 +17,7 @@ from referee.video.geometry import Box, Point
 from referee.vision.hand import Hand
 
 _FEWEST = 3  # strokes in a count, so that at most two are left after a pause
-_SURELY_FEWER, _SURELY_ALL = 2.4, 2.8  # as measured: two strokes give up to 2.35, three from 2.5
+_SURELY_FEWER, _SURELY_ALL = 2.4, 2.7  # as measured: two strokes give up to 2.35, three about 2.9
 _UNNOTICED = 0.3  # of a stroke, before a fist is seen to have set off
 _LONGEST = 3.4  # seconds for which fists are followed: their motion is not remembered for longer
 _SETTLES = 0.45  # seconds beyond a stroke, by which a hand that has not turned back is at rest

@@ -64,3 +64,23 @@ def test_an_arrival_is_where_movement_ends_for_a_while():
     for n in range(150):
         arrivals.add(n / 30, 1.0 if 20 < n <= 30 or (60 < n <= 120 and n % 12 < 8) else 0.01)
     assert list(arrivals.moments) == pytest.approx([1, 4])
+
+
+def swing(lift, seconds):
+    places = [(n / 20, lift(n / 20)) for n in range(round(20 * seconds))]
+    return [(t, place, abs(place - lift(t - 0.05)) * 20) for t, place in places]
+
+
+def test_a_known_rest_is_no_part_of_the_rhythm():
+    plan = count(3, 0.7)
+    samples = swing(lambda t: plan.lift(max(min(t, 2.4), t - 1.2)), 5.2)
+    assert not [pump for pump in pumps(samples, (1, 4)) if pump.stayed]
+    (pump,) = (pump for pump in pumps(samples, (1, 4), rest=(2.4, 3.6)) if pump.stayed)
+    assert (pump.landing, pump.period) == pytest.approx((4.3, 0.7), abs=0.1)
+
+
+def test_one_stroke_after_a_held_throw_is_no_pump():
+    plan = count(3, 0.6)
+    samples = swing(lambda t: plan.lift(max(min(t, 2.2), t - 0.9)) - t / 100, 4.6)
+    assert any(pump.stayed for pump in pumps(samples, (1, 3)))
+    assert not any(pump.stayed for pump in pumps(samples, (2.9, 3)))

@@ -193,38 +193,6 @@ def test_one_pumper_in_three_is_enough(reader):
     assert [figures(p) for p in watched(reader, scene.frames(4, 20), 3)] == ["paper rock scissors"]
 
 
-def test_a_slow_pumpers_pause_is_not_rock_when_the_other_has_thrown(reader):
-    scene = scripted({4.0: "paper scissors"}, SIZE, 1.1, style={"depth": 0.8, "pause": 0.25})
-    scene.actors[0].plans = [Plan([1.8, 2.9, 4.0, 5.1], Figure.PAPER, depth=0.8, pause=0.25)]
-    (played,) = watched(reader, scene.frames(6.5, 20), 2)
-    assert list(faults(played)) == ["Player 1"]
-
-
-@pytest.mark.parametrize("when", [BEAT - 0.6, BEAT - 0.25])
-@pytest.mark.parametrize("figures_thrown", ["paper scissors", "rock paper"])
-def test_a_count_that_is_drawn_out_is_no_round_of_rocks(reader, when, figures_thrown):
-    scene = scripted({BEAT: figures_thrown}, SIZE, strokes=4)
-    times = (n / 20 for n in range(110))
-    frames = (Frame(t, scene.picture(max(min(t, when), t - 0.65))) for t in times)
-    assert [figures(played) for played in watched(reader, frames, 2)] == [figures_thrown]
-
-
-@pytest.mark.parametrize("slant", [70, 160])
-def test_a_count_may_be_drawn_out_in_any_direction(reader, slant):
-    scene = scripted({BEAT: "paper scissors"}, SIZE, strokes=4, style={"slant": slant})
-    times = (n / 20 for n in range(110))
-    frames = (Frame(t, scene.picture(max(min(t, BEAT - 0.25), t - 0.65))) for t in times)
-    assert [figures(played) for played in watched(reader, frames, 2)] == ["paper scissors"]
-
-
-def test_rocks_stand_when_the_next_count_follows_at_once(reader):
-    script = {3.0: "rock rock", 4.9: "paper scissors"}
-    scene = scripted({3.0: script[3.0]}, SIZE, 0.4)
-    again = scripted({4.9: script[4.9]}, SIZE, 0.4)
-    frames = (Frame(n / 20, (scene if n < 74 else again).picture(n / 20)) for n in range(130))
-    assert [figures(played) for played in watched(reader, frames, 2)] == list(script.values())
-
-
 def test_a_throw_that_cannot_be_seen_to_land_is_void_and_does_not_vanish(reader):
     scene = scripted({BEAT: "paper scissors"}, SIZE)
 

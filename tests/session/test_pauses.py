@@ -1,0 +1,96 @@
+"""A pause in the players' own count is no round of rocks, and a round of rocks is no pause."""
+
+import pytest
+
+from referee import Figure
+from referee.synthetic.scene import Plan
+from referee.video.frames import Frame
+from tests.scenes import alter, faults, figures, scripted, watched
+
+BEAT, SIZE = 3.0, (960, 540)
+
+
+def stalled(scene, when, seconds=0.9, until=6.5):
+    times = (n / 20 for n in range(round(20 * until)))
+    return (Frame(t, scene.picture(max(min(t, when), t - seconds))) for t in times)
+
+
+def test_a_slow_pumpers_pause_is_not_rock_when_the_other_has_thrown(reader):
+    scene = scripted({4.0: "paper scissors"}, SIZE, 1.1, style={"depth": 0.8, "pause": 0.25})
+    scene.actors[0].plans = [Plan([1.8, 2.9, 4.0, 5.1], Figure.PAPER, depth=0.8, pause=0.25)]
+    (played,) = watched(reader, scene.frames(6.5, 20), 2)
+    assert list(faults(played)) == ["Player 1"]
+
+
+@pytest.mark.parametrize(
+    ("thrown", "before", "slant"),
+    [
+        ("paper scissors", 0.6, 7),
+        ("rock paper", 0.25, 7),
+        ("rock paper", 1.2, 7),
+        ("paper scissors", 0.85, 7),
+        ("paper scissors", 1.45, 7),
+        ("paper scissors", 0.25, 70),
+        ("paper scissors", 1.2, 160),
+        ("rock rock", 1.2, 7),
+        ("rock rock", 0.25, 7),
+    ],
+)
+def test_a_count_may_be_drawn_out_at_any_stroke(reader, thrown, before, slant):
+    scene = scripted({BEAT: thrown}, SIZE, strokes=4, style={"slant": slant})
+    (played,) = watched(reader, stalled(scene, BEAT - before), 2)
+    assert (figures(played), played.time) == (thrown, pytest.approx(BEAT + 0.9, abs=0.2))
+
+
+@pytest.mark.parametrize("opens", [0, -1.5])
+def test_the_only_pumper_may_pause_whether_or_not_the_other_shows_early(reader, opens):
+    scene = scripted({BEAT: "scissors paper"}, SIZE, strokes=4)
+    alter(scene.actors[1], pumps=False)
+    if early:
+        scene.actors[1].plans, scene.actors[1].showing = [], Figure.PAPER
+    assert [figures(p) for p in watched(reader, stalled(scene, BEAT - 0.6), 2)] == [
+        "scissors paper"
+    ]
+
+
+def test_whoever_pauses_until_the_other_has_thrown_gains_nothing(reader):
+    scene = scripted({BEAT: "scissors paper"}, SIZE)
+    alter(scene.actors[1], pumps=False)
+    late = scripted({BEAT + 0.6: "scissors paper"}, SIZE, strokes=4)
+
+    def frames():
+        for frame, left in zip(scene.frames(6.5, 20), stalled(late, BEAT), strict=True):
+            frame.image[:, :480] = left.image[:, :480]
+            yield frame
+
+    assert [figures(played) for played in watched(reader, frames(), 2)] == ["rock paper"]
+
+
+def test_an_upward_last_stroke_after_a_pause_counts_where_the_players_have_thrown(reader):
+    script = {BEAT: "paper scissors", 8.0: "scissors paper"}
+    scene = scripted(script, SIZE, strokes=4, style={"slant": 160})
+    rounds = watched(reader, stalled(scene, 7.75, until=10.5), 2)
+    assert [figures(played) for played in rounds] == list(script.values())
+
+
+def test_fists_that_stop_and_open_on_the_way_up_are_asked_about(reader):
+    scene = scripted({BEAT: "paper paper"}, SIZE, strokes=4, style={"slant": 170})
+    (played,) = watched(reader, stalled(scene, BEAT - 0.25), 2)
+    assert {fault.advice for fault in played.faults} == {
+        "was that a throw? Count in a steady rhythm"
+    }
+
+
+@pytest.mark.parametrize(("tempo", "strokes"), [(0.4, 3), (0.7, 3), (0.6, 4)])
+def test_rocks_stand_when_the_next_count_follows_at_once(reader, tempo, strokes):
+    second = BEAT + 0.7 + tempo * strokes
+    scene = scripted({BEAT: "rock rock"}, SIZE, tempo)
+    again = scripted({second: "paper scissors"}, SIZE, tempo, strokes)
+    times = (n / 20 for n in range(round(20 * (second + 1.5))))
+    frames = (Frame(t, (scene if t < BEAT + 0.7 else again).picture(t)) for t in times)
+    assert [figures(p) for p in watched(reader, frames, 2)] == ["rock rock", "paper scissors"]
+
+
+def test_rocks_stand_when_the_hands_then_relax(reader):
+    scene = scripted({BEAT: "paper paper"}, SIZE, style={"opens": 1.1})
+    assert [figures(played) for played in watched(reader, scene.frames(6, 20), 2)] == ["rock rock"]
