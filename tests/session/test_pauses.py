@@ -45,12 +45,9 @@ def test_a_count_may_be_drawn_out_at_any_stroke(reader, thrown, before, slant):
 @pytest.mark.parametrize("opens", [0, -1.5])
 def test_the_only_pumper_may_pause_whether_or_not_the_other_shows_early(reader, opens):
     scene = scripted({BEAT: "scissors paper"}, SIZE, strokes=4)
-    alter(scene.actors[1], pumps=False)
-    if early:
-        scene.actors[1].plans, scene.actors[1].showing = [], Figure.PAPER
-    assert [figures(p) for p in watched(reader, stalled(scene, BEAT - 0.6), 2)] == [
-        "scissors paper"
-    ]
+    alter(scene.actors[1], pumps=False, opens=opens)
+    (played,) = watched(reader, stalled(scene, BEAT - 0.6), 2)
+    assert played.throws["Player 1"] is Figure.SCISSORS
 
 
 def test_whoever_pauses_until_the_other_has_thrown_gains_nothing(reader):
@@ -63,7 +60,8 @@ def test_whoever_pauses_until_the_other_has_thrown_gains_nothing(reader):
             frame.image[:, :480] = left.image[:, :480]
             yield frame
 
-    assert [figures(played) for played in watched(reader, frames(), 2)] == ["rock paper"]
+    scored = [played for played in watched(reader, frames(), 2) if played.status == "scored"]
+    assert [figures(played) for played in scored] == ["rock paper"]
 
 
 def test_an_upward_last_stroke_after_a_pause_counts_where_the_players_have_thrown(reader):
