@@ -101,7 +101,7 @@ def _turns(samples: Sequence[Sample]) -> list[int]:
     return turns
 
 
-def _pump(samples: Sequence[Sample], turns: Sequence[int], since: float, rest: Rest) -> Pump | None:
+def _pump(samples: Sequence[Sample], turns: Sequence[int], after: float, rest: Rest) -> Pump | None:
     """From four turns, with high places at the top."""
     first, bottom, top, last = turns
     times, places, speeds = zip(*samples, strict=True)
@@ -114,7 +114,7 @@ def _pump(samples: Sequence[Sample], turns: Sequence[int], since: float, rest: R
     left, fell = _crossing(samples[bottom:], middle), _crossing(samples[top:], middle)
     period = _counted(fell_before, fell, rest)
     # The turn of a hand that is held can be long after the stroke that was the last round's.
-    if not _PERIODS[0] <= period <= _PERIODS[1] or fell_before < since - _MARGIN:
+    if not _PERIODS[0] <= period <= _PERIODS[1] or fell_before < after - _MARGIN:
         return None
     arrived = places[top] - _ARRIVED * min(again, _DEEPER * up)
     arrival = next(n for n in range(top, last + 1) if places[n] <= arrived)

@@ -5,7 +5,8 @@ import statistics
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
-from itertools import chain
+
+import numpy as np
 
 from referee.judging.naming import name
 from referee.judging.strokes import Pump
@@ -23,6 +24,7 @@ _LONGEST = 3.4  # seconds for which fists are followed: their motion is not reme
 _SETTLES = 0.45  # seconds beyond a stroke, by which a hand that has not turned back is at rest
 _DRIFT = 0.5  # palms that a held hand may move between two looks
 _MID_STROKE, _STROKE = 2.0, 3.0  # palms: half a whole arm's stroke, and a lane
+_ON_THE_WAY = 0.75  # of a move, that may be left after passing a place of the last stroke
 _UNDER_WAY = 0.0, 0.1, 0.2  # seconds after a fist sets off, one of which shows its wrist away
 
 
@@ -42,6 +44,12 @@ class Fist:
             return math.dist(later.centre, self.usual) < math.dist(self.hand.centre, self.usual)
         across, down = (a - b for a, b in zip(later.centre, self.hand.centre, strict=True))
         return down > 0 if abs(down) > abs(across) else None
+
+    def retraced(self, later: Hand) -> bool:
+        """Whether it has gone the way of its last stroke, and not on beyond its end."""
+        return any(
+            travel(later, at) < _ON_THE_WAY * travel(later, self.hand) for at in self.earlier
+        )
 
     def changed_ends(self, later: Hand) -> bool:
         """Whether it has stopped at the other end of its stroke."""
@@ -110,49 +118,58 @@ class Pauses:
             turns, last = statistics.median_low((len(t), max(t, default=start)) for t in each)
             if min(_strokes(turns, (last - start) / period)) > _FEWEST:
                 return None
-            landed = [(f, hand) for f in fists for hand in self._at_rest(f, time, turns > 0)]
-            joined = (self._lookup.seen(hand, held)[0] for hand in waiting if landed)
-            opened = any(map(_is_figure, chain((hand for _, hand in landed), joined)))
-            if opened or time > min(last + period + _SETTLES, start + _LONGEST):
-                break
+            found = [each for fist in fists for each in self._found(fist, time, turns > 0)]
+            joined = any(_is_figure(self._lookup.seen(hand, held)[0]) for hand in waiting)
+            over = time > min(last + period + _SETTLES, start + _LONGEST)
+            if over or joined or any(is_open(hand) for _, hand in found):
+                landed = list(self._held(found, held))
+                opened = any(joined or _is_figure(hand) for _, hand in landed)
+                if over or opened:
+                    break
         resumed = start - _UNNOTICED * period
         if turns:
             end = held if opened else last + period / 2
-            then = _after_strokes(landed, _strokes(turns, (end - start) / period))
+            then = _after_strokes(landed, opened, _strokes(turns, (end - start) / period))
             return then and Sequel(then, resumed)
         then = _after_one_move(landed, opened)
         return Sequel(then, resumed if then is Then.COUNTED_ON else time)
 
-    def _at_rest(self, fist: Fist, time: float, turned: bool) -> list[Hand]:
-        """The hands that stop where its count can end. It must have `turned` to be back here."""
+    def _found(self, fist: Fist, time: float, turned: bool) -> list[Landing]:
+        """The hands where its count can end. It must have `turned` to be back here."""
         places = [(each, _MID_STROKE) for each in fist.earlier] + [(fist.hand, _STROKE)] * turned
-        found = (list(self._held_near(*place, time, fist.pump.landing)) for place in places)
-        return next(filter(None, found), [])
+        boxes = [place.box.grown(reach * place.palm) for place, reach in places]
+        corners = np.array(
+            [c for b in boxes for c in ((b.x, b.y), (b.x + b.width, b.y + b.height))]
+        )
+        hands = self._lookup.hands_in(Box.around(corners), time) if places else ()
+        return [(fist, h) for h in hands if any(travel(h, at) < reach for at, reach in places)]
 
-    def _held_near(self, place: Hand, reach: float, time: float, paused: float) -> Iterator[Hand]:
-        """Within so many palms, and but for a palm that lay there during the pause."""
-        lookup = self._lookup
-        for hand in lookup.hands_in(place.box.grown(reach * place.palm), time):
-            if travel(hand, place) < reach and not lookup.lay_open(hand, paused):
-                (held,) = lookup.seen(hand, time + FRAME_GAP)
-                if held and travel(held, hand) < _DRIFT:
-                    yield held
+    def _held(self, found: Sequence[Landing], time: float) -> Iterator[Landing]:
+        """Those that are still there then, but for a palm that lay there during the pause."""
+        for fist, hand in found:
+            (held,) = self._lookup.seen(hand, time)
+            at_rest = held and travel(held, hand) < _DRIFT
+            if held and at_rest and not self._lookup.lay_open(hand, fist.pump.landing):
+                yield fist, held
 
 
 def _after_one_move(landed: Sequence[Landing], opened: bool) -> Then:
     """It is the last stroke only if it ends where a throw is likely, or can be and is a figure."""
     if opened:
-        likely = any(fist.nears_a_throw(hand) is not False for fist, hand in landed)
-        return Then.COUNTED_ON if likely else Then.UNCLEAR
+        likely = (f.retraced(hand) and f.nears_a_throw(hand) is not False for f, hand in landed)
+        return Then.COUNTED_ON if any(likely) else Then.UNCLEAR
     came_down = (fist.nears_a_throw(hand) and fist.changed_ends(hand) for fist, hand in landed)
     return Then.COUNTED_ON if landed and all(came_down) else Then.MOVED
 
 
-def _after_strokes(landed: Sequence[Landing], strokes: Sequence[float]) -> Then | None:
+def _after_strokes(
+    landed: Sequence[Landing], opened: bool, strokes: Sequence[float]
+) -> Then | None:
     """None if they were a new count, or ended in no throw."""
     made = statistics.mean(min(count, _FEWEST) for count in strokes)
     from_the_top = [fist.changed_ends(hand) for fist, hand in landed]
-    if not landed or (made > _SURELY_ALL and not any(from_the_top)):
+    going_on = made == _FEWEST and not opened  # a slow fist seems at rest wherever it turns
+    if not landed or going_on or (made > _SURELY_ALL and not any(from_the_top)):
         return None
     return Then.COUNTED_ON if made < _SURELY_FEWER or all(from_the_top) else Then.UNCLEAR
 
