@@ -10,8 +10,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
-from benchmarks.pumps import Count
-from benchmarks.report import OUTCOMES, table
+from benchmarks.pumps import COLUMNS, Count
+from benchmarks.report import table
 from referee.rules.figures import THREE, Figure
 from referee.synthetic.scene import Plan
 
@@ -100,12 +100,12 @@ def main() -> None:
     parser.add_argument("rounds", type=int, nargs="?", default=30)
     parser.add_argument("--seed", type=int, default=0, help="the first one")
     args = parser.parse_args()
-    columns, rows = (*OUTCOMES, "not found"), []
+    rows = []
     for name, trial in TRIALS.items():
         trials = map(trial, range(args.seed, args.seed + args.rounds))
         counts = Counter(count.outcome(*later) for count, later in trials)
-        rows.append((name, *(counts[column] for column in columns)))
-    table(("count", *columns), rows)
+        rows.append((name, *(counts[column] for column in COLUMNS)))
+    table(("count", *COLUMNS), rows)
 
 
 if __name__ == "__main__":

@@ -18,6 +18,7 @@ from referee.rules.figures import THREE, Figure
 from referee.synthetic.scene import Plan, Scene
 from referee.video.arrays import Image
 
+COLUMNS = (*OUTCOMES, "mistimed", "not found")
 _SIZE, _ON_TIME = (960, 540), 0.25  # pixels, and seconds
 _DIRECTIONS = {"up and down": (-20, 20), "sideways": (60, 100), "along the forearm": (150, 210)}
 
@@ -82,7 +83,8 @@ class Count:
             for time, figures in thrown
         )
         if len(scored) > right:
-            return "miscalled"
+            called = [list(played.throws.values()) for played in scored]
+            return "mistimed" if called == [figures for _, figures in thrown] else "miscalled"
         if len(match.rounds) > right:
             return "void"
         return "right" if right == len(thrown) else "not found"
@@ -113,8 +115,7 @@ def main() -> None:
         outcome = count.outcome()
         for kind in count.kinds:
             counts.setdefault(kind, Counter())[outcome] += 1
-    columns = (*OUTCOMES, "not found")
-    table(("counts", *columns), [(k, *(counts[k][c] for c in columns)) for k in sorted(counts)])
+    table(("counts", *COLUMNS), [(k, *(counts[k][c] for c in COLUMNS)) for k in sorted(counts)])
 
 
 if __name__ == "__main__":

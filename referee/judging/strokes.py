@@ -15,7 +15,6 @@ Rest = tuple[float, float]  # from when until when a count stood still, beyond i
 NO_REST = 0.0, 0.0
 MEMORY = 3.6  # seconds of samples that the slowest pump needs
 SLOWEST = 1.2  # seconds a stroke
-DRAWN_OUT = 1.5  # seconds after a landing for which a stroke can still come, as one held back does
 TO_THE_TOP = 0.65  # of a stroke, by which a fist that is counting has left its place
 _PERIODS = (0.25, 1.55)  # seconds a stroke: people use 0.35 to 1.2, and the last is slower
 _RECENT = 1.8  # seconds whose range of places sets the scale
@@ -71,10 +70,10 @@ def pumps(
 
 
 def set_off(distances: Sequence[Sample], pump: Pump) -> float | None:
-    """When the hand left the place where this pump had stopped, if it could still go on then."""
+    """When the hand left the place where this pump had stopped."""
     stroke = max((far for time, far, _ in distances if pump.previous < time), default=0)
     away = (time for time, far, _ in distances if far > _LEFT * stroke)
-    return next((time for time in away if pump.due <= time <= pump.landing + DRAWN_OUT), None)
+    return next((time for time in away if time >= pump.due), None)
 
 
 def turns_since(samples: Sequence[Sample], start: float) -> list[float]:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from referee.judging.arrivals import Arrivals
-from referee.judging.strokes import DRAWN_OUT, MEMORY, NO_REST, Pump, pumps, set_off, turns_since
+from referee.judging.strokes import MEMORY, NO_REST, Pump, pumps, set_off, turns_since
 from referee.tracking.interruptions import Cuts
 from referee.video.buffer import FrameBuffer
 from referee.video.geometry import Box
@@ -83,15 +83,15 @@ class Movement:
                 return pump
             until = max(pump.due, self._seen + SAME_BEAT / 2)
 
-    def set_off(self, lane: Box, width: float, pump: Pump) -> float | None:
-        """When the hand left where this pump had stopped, waiting while a stroke can still come."""
-        until, last = pump.due, pump.landing + DRAWN_OUT
+    def set_off(self, lane: Box, width: float, pump: Pump, until: float) -> float | None:
+        """When the hand left where this pump had stopped, if it does by then."""
+        time = pump.due
         while True:
-            goes_on = self._look_on(until) and until < last
+            goes_on = self._look_on(time) and time < until
             start = set_off(self._swings.distances(lane, width, pump.due - _STILL), pump)
             if start is not None or not goes_on:
-                return start
-            until = min(self._seen + SAME_BEAT, last)
+                return start if start is not None and start < until + _STILL else None
+            time = min(self._seen + SAME_BEAT, until)
 
     def turns(self, lane: Box, width: float, start: float, until: float) -> list[float]:
         """When a hand that set off at `start` has turned back.

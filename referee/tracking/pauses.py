@@ -12,11 +12,12 @@ from referee.judging.naming import name
 from referee.judging.strokes import Pump
 from referee.rules.figures import FIVE
 from referee.tracking.lookup import FRAME_GAP, Lookup, is_open, travel
-from referee.tracking.movement import Movement
+from referee.tracking.movement import IN_STEP, Movement
 from referee.tracking.pumping import WRIST_TRAVEL, Pumping
 from referee.video.geometry import Box, Point
 from referee.vision.hand import Hand
 
+_DRAWN_OUT = 1.5  # seconds after a landing for which a stroke can still come, held back or slow
 _FEWEST = 3  # strokes in a count, so that at most two are left after a pause
 _SURELY_FEWER, _SURELY_ALL = 2.4, 2.7  # as measured: two strokes give up to 2.35, three about 2.9
 _UNNOTICED = 0.3  # of a stroke, before a fist is seen to have set off
@@ -37,6 +38,7 @@ class Fist:
     lane: Box
     usual: Point | None  # where its player threw last
     earlier: Sequence[Hand] = ()  # itself elsewhere in its last stroke, the latest first
+    returned: bool = False  # whether the stroke before ended here too
 
     def nears_a_throw(self, later: Hand) -> bool | None:
         """Whether it has gone towards where its player throws, or else down. None if sideways."""
@@ -47,9 +49,14 @@ class Fist:
 
     def retraced(self, later: Hand) -> bool:
         """Whether it has gone the way of its last stroke, and not on beyond its end."""
-        return any(
-            travel(later, at) < _ON_THE_WAY * travel(later, self.hand) for at in self.earlier
-        )
+        move = travel(later, self.hand)
+        return any(travel(later, place) < _ON_THE_WAY * move for place in self.earlier)
+
+    def left_its_strokes(self, later: Hand) -> bool:
+        """Whether it has gone on from their end, as a hand that is lowered does."""
+        move = travel(later, self.hand)
+        away = [travel(later, place) > move > _DRIFT for place in self.earlier]
+        return self.returned and bool(away) and all(away)
 
     def changed_ends(self, later: Hand) -> bool:
         """Whether it has stopped at the other end of its stroke."""
@@ -78,23 +85,26 @@ class Pauses:
         self._lookup, self._pumping, self._movement = lookup, pumping, movement
 
     def sequel(
-        self, fists: Sequence[Fist], others: Collection[Hand], width: float
+        self, fists: Sequence[Fist], others: Collection[Hand], period: float, width: float
     ) -> Sequel | None:
-        """None if some fist stays, or a new count follows. `others` are hands that did not pump."""
+        """None if some fist stays, or a new count follows. `others` were not seen to pump."""
         lookup, pump = self._lookup, fists[0].pump
         shown = [h for h in others if is_open(h) and lookup.lay_open(h, pump.landing + FRAME_GAP)]
         if not all(lookup.lay_open(hand, pump.previous) for hand in shown):
             return None  # a figure was thrown here
         starts, due = [], max((f.pump.due for f in fists if f.pump.stayed), default=pump.due)
+        until = max(fist.pump.landing for fist in fists) + _DRAWN_OUT
         for fist in fists:
-            start = self._movement.set_off(fist.lane, width, replace(fist.pump, due=due))
+            start = self._movement.set_off(fist.lane, width, replace(fist.pump, due=due), until)
             if start is None:
                 return None
             starts.append(start)
+            until = max(until, starts[0] + IN_STEP)
         leaving = zip(fists, starts, strict=True)
         moved = [self._placed(fist) for fist, start in leaving if self._left(fist.hand, start)]
-        waiting = [hand for hand in others if not any(hand is each for each in shown)]
-        return self._follow(moved, waiting, width, min(starts)) if moved else None
+        closed = (hand for hand in others if not any(hand is each for each in shown))
+        waiting = [Fist(hand, pump, hand.box, None) for hand in closed]
+        return self._follow(moved, waiting, period, width, min(starts)) if moved else None
 
     def _left(self, hand: Hand, start: float) -> bool:
         """Whether more than its fingers has moved, or something beside it."""
@@ -104,13 +114,20 @@ class Pauses:
     def _placed(self, fist: Fist) -> Fist:
         hand, pump = fist.hand, fist.pump
         found = (self._pumping.fist_at(hand, pump, fist.lane, t) for t in (pump.top, pump.previous))
-        return replace(fist, earlier=[each for each in found if each])
+        (before,) = self._lookup.seen(hand, pump.previous)
+        returned = before is not None and travel(before, hand) < _DRIFT
+        return replace(fist, earlier=[each for each in found if each], returned=returned)
 
     def _follow(
-        self, fists: Sequence[Fist], waiting: Collection[Hand], width: float, start: float
+        self,
+        fists: Sequence[Fist],
+        waiting: Sequence[Fist],
+        period: float,
+        width: float,
+        start: float,
     ) -> Sequel | None:
         """Until a figure is held, the fists stop turning back, or they have made a whole count."""
-        period, time = max(fist.pump.period for fist in fists), start
+        time = start
         while True:
             time += FRAME_GAP
             held = time + FRAME_GAP
@@ -119,7 +136,7 @@ class Pauses:
             if min(_strokes(turns, (last - start) / period)) > _FEWEST:
                 return None
             found = [each for fist in fists for each in self._found(fist, time, turns > 0)]
-            joined = any(_is_figure(self._lookup.seen(hand, held)[0]) for hand in waiting)
+            joined = not turns and any(self._shows_figure(fist, time) for fist in waiting)
             over = time > min(last + period + _SETTLES, start + _LONGEST)
             if over or joined or any(is_open(hand) for _, hand in found):
                 landed = list(self._held(found, held))
@@ -134,14 +151,17 @@ class Pauses:
         then = _after_one_move(landed, opened)
         return Sequel(then, resumed if then is Then.COUNTED_ON else time)
 
+    def _shows_figure(self, fist: Fist, time: float) -> bool:
+        found = [each for each in self._found(fist, time, turned=False) if is_open(each[1])]
+        return any(_is_figure(hand) for _, hand in self._held(found, time + FRAME_GAP))
+
     def _found(self, fist: Fist, time: float, turned: bool) -> list[Landing]:
-        """The hands where its count can end. It must have `turned` to be back here."""
-        places = [(each, _MID_STROKE) for each in fist.earlier] + [(fist.hand, _STROKE)] * turned
+        """The hands where its count can end: unless it has `turned`, where its stroke has been."""
+        places = [(each, _MID_STROKE) for each in fist.earlier]
+        places += [(fist.hand, _STROKE)] * (turned or not places)
         boxes = [place.box.grown(reach * place.palm) for place, reach in places]
-        corners = np.array(
-            [c for b in boxes for c in ((b.x, b.y), (b.x + b.width, b.y + b.height))]
-        )
-        hands = self._lookup.hands_in(Box.around(corners), time) if places else ()
+        corners = [((box.x, box.y), (box.x + box.width, box.y + box.height)) for box in boxes]
+        hands = self._lookup.hands_in(Box.around(np.concatenate(corners)), time)
         return [(fist, h) for h in hands if any(travel(h, at) < reach for at, reach in places)]
 
     def _held(self, found: Sequence[Landing], time: float) -> Iterator[Landing]:
@@ -155,11 +175,13 @@ class Pauses:
 
 def _after_one_move(landed: Sequence[Landing], opened: bool) -> Then:
     """It is the last stroke only if it ends where a throw is likely, or can be and is a figure."""
+    if all(fist.left_its_strokes(hand) for fist, hand in landed):
+        return Then.MOVED
     if opened:
         likely = (f.retraced(hand) and f.nears_a_throw(hand) is not False for f, hand in landed)
         return Then.COUNTED_ON if any(likely) else Then.UNCLEAR
-    came_down = (fist.nears_a_throw(hand) and fist.changed_ends(hand) for fist, hand in landed)
-    return Then.COUNTED_ON if landed and all(came_down) else Then.MOVED
+    came_down = [f for f, hand in landed if f.nears_a_throw(hand) and f.changed_ends(hand)]
+    return Then.COUNTED_ON if 2 * len(came_down) > len(landed) else Then.MOVED
 
 
 def _after_strokes(
@@ -179,5 +201,5 @@ def _strokes(turns: int, periods: float) -> tuple[float, float]:
     return (turns + 1) / 2, periods + _UNNOTICED
 
 
-def _is_figure(hand: Hand | None) -> bool:
-    return hand is not None and is_open(hand) and name(hand.odds, FIVE)[0] is not None
+def _is_figure(hand: Hand) -> bool:
+    return is_open(hand) and name(hand.odds, FIVE)[0] is not None

@@ -136,7 +136,7 @@ class Vetter:
         self.handless += bool(needed and not hands)
         if needed > len(doubts):
             return None
-        match self._sequel(own, hands, people, lanes):
+        match self._sequel(beat, own, hands, people, lanes):
             case Sequel(Then.COUNTED_ON, start):
                 self._movement.rest = beat, start
                 return None
@@ -156,6 +156,7 @@ class Vetter:
 
     def _sequel(
         self,
+        beat: float,
         own: Mapping[str, Pump],
         hands: Mapping[str, Hand],
         people: Mapping[str, Person],
@@ -167,7 +168,11 @@ class Vetter:
         usual = self._round_reader.seats.usual
         fists = [Fist(hands[p], pump, lanes[p], usual(p, people.get(p))) for p, pump in own.items()]
         others = [hand for player, hand in hands.items() if player not in own]
-        return self._pauses.sequel(fists, others, self._round_reader.tracker.picture.width)
+        # A deep stroke can swing double in many parts, so the true tempo is among the slowest.
+        theirs = [pump.period for pump in own.values()]
+        periods = sorted(theirs + [pump.period for _, pump in self._parts_on(beat)])
+        period = max(periods[3 * len(periods) // 4], *theirs)
+        return self._pauses.sequel(fists, others, period, self._round_reader.tracker.picture.width)
 
     def _borne_out(
         self,
