@@ -23,7 +23,7 @@ _SURELY_FEWER, _SURELY_ALL = 2.4, 2.7  # as measured: two strokes give up to 2.3
 _UNNOTICED = 0.3  # of a stroke, before a fist is seen to have set off
 _LONGEST = 3.4  # seconds for which fists are followed: their motion is not remembered for longer
 _SETTLES = 0.45  # seconds beyond a stroke, by which a hand that has not turned back is at rest
-_DRIFT = 0.5  # palms that a held hand may move between two looks
+_DRIFT = 0.5  # palms that a held hand's wrist may move between two looks, or as it opens
 _MID_STROKE, _STROKE = 2.0, 3.0  # palms: half a whole arm's stroke, and a lane
 _ON_THE_WAY = 0.75  # of a move, that may be left after passing a place of the last stroke
 _UNDER_WAY = 0.0, 0.1, 0.2  # seconds after a fist sets off, one of which shows its wrist away
@@ -36,16 +36,17 @@ class Fist:
     hand: Hand
     pump: Pump
     lane: Box
-    usual: Point | None  # where its player threw last
+    usual: Point | None = None  # where its player threw last
+    upright: bool = False  # whether a face shows that down in the picture is down
     earlier: Sequence[Hand] = ()  # itself elsewhere in its last stroke, the latest first
     returned: bool = False  # whether the stroke before ended here too
 
     def nears_a_throw(self, later: Hand) -> bool | None:
-        """Whether it has gone towards where its player throws, or else down. None if sideways."""
+        """Whether it has gone towards where its player throws, or else down. None if unknown."""
         if self.usual:
             return math.dist(later.centre, self.usual) < math.dist(self.hand.centre, self.usual)
         across, down = (a - b for a, b in zip(later.centre, self.hand.centre, strict=True))
-        return down > 0 if abs(down) > abs(across) else None
+        return down > 0 if abs(down) > abs(across) and (self.upright or down < 0) else None
 
     def retraced(self, later: Hand) -> bool:
         """Whether it has gone the way of its last stroke, and not on beyond its end."""
@@ -103,13 +104,16 @@ class Pauses:
         leaving = zip(fists, starts, strict=True)
         moved = [self._placed(fist) for fist, start in leaving if self._left(fist.hand, start)]
         closed = (hand for hand in others if not any(hand is each for each in shown))
-        waiting = [Fist(hand, pump, hand.box, None) for hand in closed]
+        waiting = [Fist(hand, pump, hand.box) for hand in closed]
         return self._follow(moved, waiting, period, width, min(starts)) if moved else None
 
     def _left(self, hand: Hand, start: float) -> bool:
-        """Whether more than its fingers has moved, or something beside it."""
+        """Whether the hand has moved, and not just its fingers or something beside it."""
         later = (self._lookup.seen(hand, start + seconds)[0] for seconds in _UNDER_WAY)
-        return not all(each and travel(each, hand) < WRIST_TRAVEL for each in later)
+        return not all(
+            each and travel(each, hand) < (_DRIFT if is_open(each) else WRIST_TRAVEL)
+            for each in later
+        )
 
     def _placed(self, fist: Fist) -> Fist:
         hand, pump = fist.hand, fist.pump

@@ -165,8 +165,11 @@ class Vetter:
         """What came next, if all who pumped still show a fist."""
         if not own or any(is_open(hands[player]) for player in own):
             return None
-        usual = self._round_reader.seats.usual
-        fists = [Fist(hands[p], pump, lanes[p], usual(p, people.get(p))) for p, pump in own.items()]
+        usual, faces = self._round_reader.seats.usual, {p for p in people if people[p].has_face}
+        fists = [
+            Fist(hands[p], pump, lanes[p], usual(p, people.get(p)), p in faces)
+            for p, pump in own.items()
+        ]
         others = [hand for player, hand in hands.items() if player not in own]
         # A deep stroke can swing double in many parts, so the true tempo is among the slowest.
         theirs = [pump.period for pump in own.values()]
