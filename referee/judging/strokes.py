@@ -12,7 +12,6 @@ from itertools import pairwise
 Sample = tuple[float, float, float]  # time, place along the strokes, and how fast things change
 Rest = tuple[float, float]  # from when until when a count stood still, beyond its usual pause
 
-NO_REST = 0.0, 0.0
 MEMORY = 3.6  # seconds of samples that the slowest pump needs
 SLOWEST = 1.2  # seconds a stroke
 TO_THE_TOP = 0.65  # of a stroke, by which a fist that is counting has left its place
@@ -51,12 +50,12 @@ class Pump:
 def pumps(
     samples: Sequence[Sample],
     after: tuple[float, float] = (-math.inf, -math.inf),
-    rest: Rest = NO_REST,
+    rests: Sequence[Rest] = (),
 ) -> Iterator[Pump]:
     """Every pump in one swing, the earliest first, whether it has stayed down yet or not.
 
-    Left out are those whose two bottoms are not `after` these moments. A `rest` is no part of the
-    rhythm.
+    Left out are those whose two bottoms are not `after` these moments. The `rests` are no part of
+    the rhythm.
     """
     turns = _turns(samples)
     for first, bottom, top, last in zip(turns, turns[1:], turns[2:], turns[3:], strict=False):
@@ -64,7 +63,7 @@ def pumps(
             continue
         sign = 1 if samples[top][1] > samples[last][1] else -1
         upright = [(t, sign * place, speed) for t, place, speed in samples]
-        pump = _pump(upright, (first, bottom, top, last), after[0], rest)
+        pump = _pump(upright, (first, bottom, top, last), after[0], rests)
         if pump and pump.landing > after[1]:
             yield pump
 
@@ -100,7 +99,9 @@ def _turns(samples: Sequence[Sample]) -> list[int]:
     return turns
 
 
-def _pump(samples: Sequence[Sample], turns: Sequence[int], after: float, rest: Rest) -> Pump | None:
+def _pump(
+    samples: Sequence[Sample], turns: Sequence[int], after: float, rests: Sequence[Rest]
+) -> Pump | None:
     """From four turns, with high places at the top."""
     first, bottom, top, last = turns
     times, places, speeds = zip(*samples, strict=True)
@@ -111,7 +112,7 @@ def _pump(samples: Sequence[Sample], turns: Sequence[int], after: float, rest: R
     middle = places[top] - stroke / 2
     fell_before = _crossing(samples[first : bottom + 1], min(middle, places[first] - down / 4))
     left, fell = _crossing(samples[bottom:], middle), _crossing(samples[top:], middle)
-    period = _counted(fell_before, fell, rest)
+    period = _counted(fell_before, fell, rests)
     # The turn of a hand that is held can be long after the stroke that was the last round's.
     if not _PERIODS[0] <= period <= _PERIODS[1] or fell_before < after - _MARGIN:
         return None
@@ -121,7 +122,7 @@ def _pump(samples: Sequence[Sample], turns: Sequence[int], after: float, rest: R
     slowed = (times[n - 1] for n in range(arrival + 1, len(times)) if speeds[n] < _SLOWED * fastest)
     landing = min(next(slowed, times[-1]), times[arrival] + _BRAKING)
     # After a deeper stroke, a pause would be longer too.
-    pause = _counted(fell_before, left, rest) * _LONGER * min(max(again / up, 1), _DEEPER)
+    pause = _counted(fell_before, left, rests) * _LONGER * min(max(again / up, 1), _DEEPER)
     due = landing + _MARGIN + min(max(fell + pause - landing, 0), _LONGEST_PAUSE)
     rose = _crossing(samples[last:], places[top] - _BACK_UP * stroke) < due
     since = [speed for time, _, speed in samples if landing < time and abs(time - due) < _MARGIN]
@@ -130,9 +131,9 @@ def _pump(samples: Sequence[Sample], turns: Sequence[int], after: float, rest: R
     return Pump(landing, (left + fell) / 2, times[bottom], period, due, stayed, rose, stroke)
 
 
-def _counted(start: float, end: float, rest: Rest) -> float:
-    """The seconds between two moments, less the rest."""
-    return end - start - max(min(end, rest[1]) - max(start, rest[0]), 0)
+def _counted(start: float, end: float, rests: Sequence[Rest]) -> float:
+    """The seconds between two moments, less the rests."""
+    return end - start - sum(max(min(end, until) - max(start, since), 0) for since, until in rests)
 
 
 def _crossing(samples: Sequence[Sample], level: float) -> float:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from referee.judging.arrivals import Arrivals
-from referee.judging.strokes import MEMORY, NO_REST, Pump, pumps, set_off, turns_since
+from referee.judging.strokes import MEMORY, Pump, Rest, pumps, set_off, turns_since
 from referee.tracking.interruptions import Cuts
 from referee.video.buffer import FrameBuffer
 from referee.video.geometry import Box
@@ -31,7 +31,7 @@ class Movement:
         self._before_cut: Sequence[Part] = ()
         self.thrown = -math.inf  # no stroke up to this moment belongs to the next count
         self.parts: Sequence[Part] = ()  # where the latest search found a pump
-        self.rest = NO_REST  # the last pause after which a count went on
+        self._rests: list[Rest] = []
         self.ended = False  # whether the source has
         self.arrivals = Arrivals()
 
@@ -59,6 +59,12 @@ class Movement:
         self.parts = ()
         return cut, [(box, pump) for box, pump in self._before_cut if pump.previous > self.thrown]
 
+    def rest(self, since: float, until: float) -> None:
+        """Leave this time, in which the fists stood still, out of their rhythm."""
+        recent = [rest for rest in self._rests if rest[1] > since - MEMORY]
+        since = max([since, *(end for _, end in recent)])
+        self._rests = [*recent, (since, max(since, until))]
+
     def search(self, since: float, width: float, faces: Sequence[float]) -> None:
         """For pumps that have landed since then, in a picture and among faces of these widths."""
         parts = self._pumps_in(self._swings.liveliest(_PARTS, _LIVELY, width), since)
@@ -74,7 +80,7 @@ class Movement:
         while True:
             goes_on = self._look_on(until)
             samples = self._swings.within(lane, width, beat + SAME_BEAT)
-            found = pumps(samples, (self.thrown, beat - IN_STEP), self.rest)
+            found = pumps(samples, (self.thrown, beat - IN_STEP), self._rests)
             near = [pump for pump in found if pump.landing < beat + IN_STEP]
             pump = min(near, key=lambda p: (not p.stayed, abs(p.landing - beat)), default=None)
             if not (goes_on and pump):
@@ -113,7 +119,7 @@ class Movement:
     def _pumps_in(self, parts: Sequence[tuple[Box, Swing]], since: float) -> list[Part]:
         """Those that show a fresh pump, each with the one that stayed, or else with its last."""
         after = self.thrown, since
-        found = ((box, _beyond_noise(list(pumps(s, after, self.rest)), s)) for box, s in parts)
+        found = ((box, _beyond_noise(list(pumps(s, after, self._rests)), s)) for box, s in parts)
         return [(box, next((p for p in ps if p.stayed), ps[-1])) for box, ps in found if ps]
 
 

@@ -148,12 +148,17 @@ class Pauses:
                 if over or opened:
                     break
         resumed = start - _UNNOTICED * period
-        if turns:
+        if turns > 1 or (turns and not self._turned_once_lowered(landed, last)):
             end = held if opened else last + period / 2
             then = _after_strokes(landed, opened, _strokes(turns, (end - start) / period))
             return then and Sequel(then, resumed)
         then = _after_one_move(landed, opened)
         return Sequel(then, resumed if then is Then.COUNTED_ON else time)
+
+    def _turned_once_lowered(self, landed: Sequence[Landing], turn: float) -> bool:
+        """Whether each was beyond its strokes by then: fingers that open look like a turn too."""
+        then = ((fist, self._lookup.seen(hand, turn)[0]) for fist, hand in landed)
+        return bool(landed) and all(hand and fist.left_its_strokes(hand) for fist, hand in then)
 
     def _shows_figure(self, fist: Fist, time: float) -> bool:
         found = [each for each in self._found(fist, time, turned=False) if is_open(each[1])]

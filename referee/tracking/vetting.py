@@ -51,6 +51,7 @@ class Vetter:
         self.passers = Passers()
         self.handless = 0  # rhythms after which no hand was found
         self._rose = -math.inf  # the last beat after which the fists seemed to pump on
+        self._paused = -math.inf  # and the last after which they stood still, then counted on
 
     def see(self, now: float, people: Sequence[Person]) -> None:
         self._walks.add(now, people)
@@ -87,7 +88,7 @@ class Vetter:
 
     def broke_off(self, beat: float) -> Doubt | None:
         """Why no hand bore out this beat, if a count did end there."""
-        if beat == self._movement.rest[0]:
+        if beat == self._paused:
             return Doubt.UNEVEN
         buffer, parts = self._round_reader.buffer, self._parts_on(beat)
         now = max(buffer.now(), beat + IN_STEP)
@@ -135,10 +136,14 @@ class Vetter:
             needed -= self.pumping.vanished(self._parts_on(beat), list(hands.values()))
         self.handless += bool(needed and not hands)
         if needed > len(doubts):
+            stops = [pump.due for p, pump in own.items() if pump.stayed and not is_open(hands[p])]
+            if stops:  # too brief or too high for a throw, so the count may go on
+                self._movement.rest(beat, min(stops))
             return None
         match self._sequel(beat, own, hands, people, lanes):
             case Sequel(Then.COUNTED_ON, start):
-                self._movement.rest = beat, start
+                self._movement.rest(beat, start)
+                self._paused = beat
                 return None
             case Sequel(then, time):
                 self._movement.thrown = time

@@ -75,7 +75,7 @@ def test_a_known_rest_is_no_part_of_the_rhythm():
     plan = count(3, 0.7)
     samples = swing(lambda t: plan.lift(max(min(t, 2.4), t - 1.2)), 5.2)
     assert not [pump for pump in pumps(samples, (1, 4)) if pump.stayed]
-    (pump,) = (pump for pump in pumps(samples, (1, 4), rest=(2.4, 3.6)) if pump.stayed)
+    (pump,) = (pump for pump in pumps(samples, (1, 4), rests=[(2.4, 3.6)]) if pump.stayed)
     assert (pump.landing, pump.period) == pytest.approx((4.3, 0.7), abs=0.1)
 
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from benchmarks.pauses import moved
 from referee import Figure
 from referee.synthetic.scene import Plan
 from referee.video.frames import Frame
@@ -40,6 +41,13 @@ def test_a_count_may_be_drawn_out_at_any_stroke(reader, thrown, before, slant):
     scene = scripted({BEAT: thrown}, SIZE, strokes=4, style={"slant": slant})
     (played,) = watched(reader, stalled(scene, BEAT - before), 2)
     assert (figures(played), played.time) == (thrown, pytest.approx(BEAT + 0.9, abs=0.2))
+
+
+@pytest.mark.parametrize("thrown", ["paper scissors", "rock rock"])
+def test_a_slow_count_may_linger_at_the_top_of_its_last_stroke(reader, thrown):
+    scene = scripted({5.0: thrown}, SIZE, 1.15, strokes=4, style={"depth": 1.2})
+    (played,) = watched(reader, stalled(scene, 4.55, 0.45, until=8), 2)
+    assert (figures(played), played.time) == (thrown, pytest.approx(5.45, abs=0.2))
 
 
 @pytest.mark.parametrize("opens", [0, -1.5])
@@ -92,3 +100,8 @@ def test_rocks_stand_when_the_next_count_follows_at_once(reader, tempo, strokes)
 def test_rocks_stand_when_the_hands_then_relax(reader):
     scene = scripted({BEAT: "paper paper"}, SIZE, style={"opens": 1.1})
     assert [figures(played) for played in watched(reader, scene.frames(6, 20), 2)] == ["rock rock"]
+
+
+def test_rocks_stand_when_the_hands_open_as_they_drop():
+    count, _ = moved(-1.5, True, seed=3027)
+    assert count.outcome() == "right"
