@@ -64,7 +64,7 @@ def frozen(clip: Clip, when: float, time: float) -> np.ndarray:
 
 
 def _stalled(clip: Clip, when: float, seconds: float, time: float) -> np.ndarray:
-    return picture_at(clip, time if time > when else min(time + seconds, when))
+    return picture_at(clip, max(min(time, when), time - seconds))
 
 
 def _shows(clip: Clip, time: float) -> np.ndarray:
