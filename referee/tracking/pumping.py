@@ -78,6 +78,13 @@ class Pumping:
             return None
         return Ending(start.centre if risen else None)
 
+    def stood(self, hand: Hand, pump: Pump) -> bool:
+        """Whether a fist was still in its place when its next stroke was due."""
+        if is_open(hand) or not pump.stayed:
+            return False
+        (later,) = self._lookup.seen(hand, pump.due - FRAME_GAP)
+        return later is not None and travel(later, hand) < _STAYS
+
     def opened(self, hand: Hand, pump: Pump) -> bool:
         """Whether a fist has become another figure, which no pause in a count does."""
         if not (is_open(hand) and hand.is_clear):

@@ -136,7 +136,7 @@ class Vetter:
             needed -= self.pumping.vanished(self._parts_on(beat), list(hands.values()))
         self.handless += bool(needed and not hands)
         if needed > len(doubts):
-            stops = [pump.due for p, pump in own.items() if pump.stayed and not is_open(hands[p])]
+            stops = [pump.due for p, pump in own.items() if self.pumping.stood(hands[p], pump)]
             if stops:  # too brief or too high for a throw, so the count may go on
                 self._movement.rest(beat, min(stops))
             return None
