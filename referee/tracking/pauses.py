@@ -117,10 +117,13 @@ class Pauses:
 
     def _placed(self, fist: Fist) -> Fist:
         hand, pump = fist.hand, fist.pump
-        found = (self._pumping.fist_at(hand, pump, fist.lane, t) for t in (pump.top, pump.previous))
+        times = pump.top, pump.previous
+        top, first = (self._pumping.fist_at(hand, pump, fist.lane, time) for time in times)
         (before,) = self._lookup.seen(hand, pump.previous)
         returned = before is not None and travel(before, hand) < _DRIFT
-        return replace(fist, earlier=[each for each in found if each], returned=returned)
+        if returned and first and travel(first, hand) < _DRIFT:
+            first = None  # this end again, which does not tell where the other is
+        return replace(fist, earlier=[each for each in (top, first) if each], returned=returned)
 
     def _follow(
         self,
@@ -171,7 +174,12 @@ class Pauses:
         boxes = [place.box.grown(reach * place.palm) for place, reach in places]
         corners = [((box.x, box.y), (box.x + box.width, box.y + box.height)) for box in boxes]
         hands = self._lookup.hands_in(Box.around(np.concatenate(corners)), time)
-        return [(fist, h) for h in hands if any(travel(h, at) < reach for at, reach in places)]
+        # A hand that is thrown towards the camera grows, so the larger palm is the measure.
+        return [
+            (fist, hand)
+            for hand in hands
+            if any(min(travel(hand, at), travel(at, hand)) < reach for at, reach in places)
+        ]
 
     def _held(self, found: Sequence[Landing], time: float) -> Iterator[Landing]:
         """Those that are still there then, but for a palm that lay there during the pause."""

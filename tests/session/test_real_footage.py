@@ -83,6 +83,19 @@ def test_a_rock_whose_rebound_passes_for_a_stroke_does_not_vanish(clips):
     assert broken.outcome(clip, film, film) in ("right", "void")
 
 
+def test_a_pause_before_a_long_last_stroke_is_not_rock(reader, clips):
+    (clip,) = clips("pump-paper-0209")
+    turn, stops = cv2.getRotationMatrix2D((320, 180), 25, 1), 1.5 * (clip.throw - 0.3)
+
+    def frame(time):
+        picture = broken.picture_at(clip, max(min(time, stops), time - 0.8) / 1.5 - clip.throw)
+        turned = cv2.warpAffine(picture, turn, (640, 360), borderMode=cv2.BORDER_REPLICATE)
+        return Frame(time, np.hstack([turned, turned[:, ::-1]]))
+
+    (played,) = watched(reader, (frame(n / 15) for n in range(96)), 2)
+    assert played.status == "void" or set(played.throws.values()) == {clip.figure}
+
+
 def test_clips_without_a_throw_score_nothing(reader, clips):
     dealt = [[Tile(clip), Tile(clip, mirrored=True)] for clip in clips("neg")]
     rounds = watched(reader, table_frames(dealt, (1280, 720)), 2)
