@@ -5,7 +5,7 @@ python -m benchmarks.broken UNSEEN/clips CLIPS.json
 
 import argparse
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
 from pathlib import Path
 
@@ -13,13 +13,14 @@ import cv2
 import numpy as np
 
 import referee
+from benchmarks.pumps import stalled
 from benchmarks.report import OUTCOMES, table
 from benchmarks.tiles import Clip, load_clips
 from referee.video.files import Video
 
-_SIZE, _FPS, _AFTER = (640, 360), 30, 2.4
+SIZE, _FPS, _AFTER = (640, 360), 30, 2.4
 _HOLD, _FREEZE = 0.35, 0.3  # seconds
-_OUTCOMES = (*OUTCOMES, "not found")
+COLUMNS = (*OUTCOMES, "not found")
 
 Film = Callable[[float], np.ndarray]  # from the seconds since the throw
 
@@ -27,7 +28,7 @@ Film = Callable[[float], np.ndarray]  # from the seconds since the throw
 @cache
 def _frames(clip: Clip) -> list[tuple[float, np.ndarray]]:
     frames = Video(clip.path).frames()
-    return [(frame.time - clip.throw, cv2.resize(frame.image, _SIZE)) for frame in frames]
+    return [(frame.time - clip.throw, cv2.resize(frame.image, SIZE)) for frame in frames]
 
 
 def picture_at(clip: Clip, time: float) -> np.ndarray:
@@ -51,7 +52,7 @@ def _snatched(clip: Clip, after: float, way: tuple[float, float], time: float) -
     arm = cv2.GaussianBlur(cv2.morphologyEx(differs, cv2.MORPH_CLOSE, np.ones((15, 15))), (0, 0), 2)
     gone = min((2500 * (time - after) + 500) * (time - after), 900)
     shift = np.array([[1, 0, way[0] * gone], [0, 1, way[1] * gone]], float)
-    image, alpha = (cv2.warpAffine(layer, shift, _SIZE) for layer in (last, arm))
+    image, alpha = (cv2.warpAffine(layer, shift, SIZE) for layer in (last, arm))
     return cv2.blendLinear(image, room, alpha, 1 - alpha)
 
 
@@ -64,7 +65,7 @@ def frozen(clip: Clip, when: float, time: float) -> np.ndarray:
 
 
 def _stalled(clip: Clip, when: float, seconds: float, time: float) -> np.ndarray:
-    return picture_at(clip, max(min(time, when), time - seconds))
+    return picture_at(clip, stalled(time, when, seconds))
 
 
 def _shows(clip: Clip, time: float) -> np.ndarray:
@@ -91,9 +92,14 @@ def _cases(clip: Clip, other: Clip) -> Iterator[tuple[str, Film, Film]]:
 
 
 def outcome(clip: Clip, left: Film, right: Film) -> str:
-    match, count = referee.Match("ahyoheek", 2, target=99), round((clip.throw + _AFTER) * _FPS)
-    times = ((n / _FPS, n / _FPS - clip.throw) for n in range(count))
-    list(referee.watch(((t, np.hstack([left(s), right(s)[:, ::-1]])) for t, s in times), match))
+    times = ((n / _FPS, n / _FPS - clip.throw) for n in range(round((clip.throw + _AFTER) * _FPS)))
+    return called(clip, ((t, np.hstack([left(s), right(s)[:, ::-1]])) for t, s in times))
+
+
+def called(clip: Clip, frames: Iterable[tuple[float, np.ndarray]]) -> str:
+    """How frames fare in which two players throw the clip's figure."""
+    match = referee.Match("ahyoheek", 2, target=99)
+    list(referee.watch(frames, match))
     scored = [played for played in match.rounds if played.status == "scored"]
     if any(set(played.throws.values()) != {clip.figure} for played in scored):
         return "miscalled"
@@ -105,8 +111,8 @@ def measure(clips: Sequence[Clip]) -> None:
     for n, clip in enumerate(clips):
         for name, *films in _cases(clip, clips[n - 2]):
             counts.setdefault(name, Counter())[outcome(clip, *films)] += 1
-    rows = [(name, *(each[o] for o in _OUTCOMES)) for name, each in counts.items()]
-    table(("how the count ends", *_OUTCOMES), rows)
+    rows = [(name, *(each[o] for o in COLUMNS)) for name, each in counts.items()]
+    table(("how the count ends", *COLUMNS), rows)
 
 
 def main() -> None:

@@ -23,6 +23,11 @@ _SIZE, _ON_TIME = (960, 540), 0.25  # pixels, and seconds
 _DIRECTIONS = {"up and down": (-20, 20), "sideways": (60, 100), "along the forearm": (150, 210)}
 
 
+def stalled(time: float, when: float, seconds: float) -> float:
+    """The moment that is shown at this time, of a count that stands still for a while."""
+    return max(min(time, when), time - seconds)
+
+
 @dataclass(frozen=True)
 class Count:
     """One round. Half of them are all rocks, which only the rhythm tells from a pause."""
@@ -63,8 +68,7 @@ class Count:
         for n in range(round((self.throw + self.more - self.start) * rate)):
             true = int(n / rate * self.fps + 1e-6)
             if true != shown:
-                time, (stops, seconds) = self.start + true / self.fps, self.stall
-                picture = self.scene.picture(max(min(time, stops), time - seconds))
+                picture = self.scene.picture(stalled(self.start + true / self.fps, *self.stall))
                 shown, picture = true, picture + grain[true % 5]
             yield n / rate, picture
 

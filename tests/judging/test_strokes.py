@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from benchmarks.pumps import stalled
 from referee import Figure
 from referee.judging.arrivals import Arrivals
 from referee.judging.strokes import MEMORY, Pump, group_beat, pumps
@@ -73,7 +74,7 @@ def swing(lift, seconds):
 
 def test_a_known_rest_is_no_part_of_the_rhythm():
     plan = count(3, 0.7)
-    samples = swing(lambda t: plan.lift(max(min(t, 2.4), t - 1.2)), 5.2)
+    samples = swing(lambda t: plan.lift(stalled(t, 2.4, 1.2)), 5.2)
     assert not [pump for pump in pumps(samples, (1, 4)) if pump.stayed]
     (pump,) = (pump for pump in pumps(samples, (1, 4), rests=[(2.4, 3.6)]) if pump.stayed)
     assert (pump.landing, pump.period) == pytest.approx((4.3, 0.7), abs=0.1)
@@ -81,6 +82,6 @@ def test_a_known_rest_is_no_part_of_the_rhythm():
 
 def test_one_stroke_after_a_held_throw_is_no_pump():
     plan = count(3, 0.6)
-    samples = swing(lambda t: plan.lift(max(min(t, 2.2), t - 0.9)) - t / 100, 4.6)
+    samples = swing(lambda t: plan.lift(stalled(t, 2.2, 0.9)) - t / 100, 4.6)
     assert any(pump.stayed for pump in pumps(samples, (1, 3)))
     assert not any(pump.stayed for pump in pumps(samples, (2.9, 3)))

@@ -3,6 +3,7 @@
 import pytest
 
 from benchmarks.pauses import moved
+from benchmarks.pumps import stalled
 from referee import Figure
 from referee.synthetic.scene import Plan
 from referee.video.frames import Frame
@@ -11,9 +12,9 @@ from tests.scenes import alter, faults, figures, scripted, watched
 BEAT, SIZE = 3.0, (960, 540)
 
 
-def stalled(scene, when, seconds=0.9, until=6.5):
+def paused(scene, when, seconds=0.9, until=6.5):
     times = (n / 20 for n in range(round(20 * until)))
-    return (Frame(t, scene.picture(max(min(t, when), t - seconds))) for t in times)
+    return (Frame(t, scene.picture(stalled(t, when, seconds))) for t in times)
 
 
 def test_a_slow_pumpers_pause_is_not_rock_when_the_other_has_thrown(reader):
@@ -39,14 +40,14 @@ def test_a_slow_pumpers_pause_is_not_rock_when_the_other_has_thrown(reader):
 )
 def test_a_count_may_be_drawn_out_at_any_stroke(reader, thrown, before, slant):
     scene = scripted({BEAT: thrown}, SIZE, strokes=4, style={"slant": slant})
-    (played,) = watched(reader, stalled(scene, BEAT - before), 2)
+    (played,) = watched(reader, paused(scene, BEAT - before), 2)
     assert (figures(played), played.time) == (thrown, pytest.approx(BEAT + 0.9, abs=0.2))
 
 
 @pytest.mark.parametrize("thrown", ["paper scissors", "rock rock"])
 def test_a_slow_count_may_linger_at_the_top_of_its_last_stroke(reader, thrown):
     scene = scripted({5.0: thrown}, SIZE, 1.15, strokes=4, style={"depth": 1.2})
-    (played,) = watched(reader, stalled(scene, 4.55, 0.45, until=8), 2)
+    (played,) = watched(reader, paused(scene, 4.55, 0.45, until=8), 2)
     assert (figures(played), played.time) == (thrown, pytest.approx(5.45, abs=0.2))
 
 
@@ -54,7 +55,7 @@ def test_a_slow_count_may_linger_at_the_top_of_its_last_stroke(reader, thrown):
 def test_the_only_pumper_may_pause_whether_or_not_the_other_shows_early(reader, opens):
     scene = scripted({BEAT: "scissors paper"}, SIZE, strokes=4)
     alter(scene.actors[1], pumps=False, opens=opens)
-    (played,) = watched(reader, stalled(scene, BEAT - 0.6), 2)
+    (played,) = watched(reader, paused(scene, BEAT - 0.6), 2)
     assert played.throws["Player 1"] is Figure.SCISSORS
 
 
@@ -64,7 +65,7 @@ def test_whoever_pauses_until_the_other_has_thrown_gains_nothing(reader):
     late = scripted({BEAT + 0.6: "scissors paper"}, SIZE, strokes=4)
 
     def frames():
-        for frame, left in zip(scene.frames(6.5, 20), stalled(late, BEAT), strict=True):
+        for frame, left in zip(scene.frames(6.5, 20), paused(late, BEAT), strict=True):
             frame.image[:, :480] = left.image[:, :480]
             yield frame
 
@@ -75,13 +76,13 @@ def test_whoever_pauses_until_the_other_has_thrown_gains_nothing(reader):
 def test_an_upward_last_stroke_after_a_pause_counts_where_the_players_have_thrown(reader):
     script = {BEAT: "paper scissors", 8.0: "scissors paper"}
     scene = scripted(script, SIZE, strokes=4, style={"slant": 160})
-    rounds = watched(reader, stalled(scene, 7.75, until=10.5), 2)
+    rounds = watched(reader, paused(scene, 7.75, until=10.5), 2)
     assert [figures(played) for played in rounds] == list(script.values())
 
 
 def test_fists_that_stop_and_open_on_the_way_up_are_asked_about(reader):
     scene = scripted({BEAT: "paper paper"}, SIZE, strokes=4, style={"slant": 170})
-    (played,) = watched(reader, stalled(scene, BEAT - 0.25), 2)
+    (played,) = watched(reader, paused(scene, BEAT - 0.25), 2)
     assert {fault.advice for fault in played.faults} == {
         "was that a throw? Count in a steady rhythm"
     }

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from benchmarks import broken
+from benchmarks.copies import Copy
 from benchmarks.tiles import THROW, Tile, beats, deal, table_frames
 from referee.judging.naming import name
 from referee.rules.figures import FIVE
@@ -74,26 +75,13 @@ def test_a_count_whose_rhythm_a_freeze_hides_is_void(clips):
 
 def test_a_rock_whose_rebound_passes_for_a_stroke_does_not_vanish(clips):
     (clip,) = clips("pump-rock-0026")
-    turn = cv2.getRotationMatrix2D((320, 180), 25, 1)
-
-    def film(time):
-        picture = broken.picture_at(clip, time)
-        return cv2.warpAffine(picture, turn, (640, 360), borderMode=cv2.BORDER_REPLICATE)
-
-    assert broken.outcome(clip, film, film) in ("right", "void")
+    assert Copy(clip, angle=25).outcome() in ("right", "void")
 
 
-def test_a_pause_before_a_long_last_stroke_is_not_rock(reader, clips):
+def test_a_pause_before_a_long_last_stroke_is_not_rock(clips):
     (clip,) = clips("pump-paper-0209")
-    turn, stops = cv2.getRotationMatrix2D((320, 180), 25, 1), 1.5 * (clip.throw - 0.3)
-
-    def frame(time):
-        picture = broken.picture_at(clip, max(min(time, stops), time - 0.8) / 1.5 - clip.throw)
-        turned = cv2.warpAffine(picture, turn, (640, 360), borderMode=cv2.BORDER_REPLICATE)
-        return Frame(time, np.hstack([turned, turned[:, ::-1]]))
-
-    (played,) = watched(reader, (frame(n / 15) for n in range(96)), 2)
-    assert played.status == "void" or set(played.throws.values()) == {clip.figure}
+    copy = Copy(clip, angle=25, slower=1.5, fps=15, stall=(-0.3, 0.8))
+    assert copy.outcome() in ("right", "void")
 
 
 def test_clips_without_a_throw_score_nothing(reader, clips):
