@@ -79,10 +79,9 @@ class Movement:
         until = beat + _LOOK_ON
         while True:
             goes_on = self._look_on(until)
-            samples = self._swings.within(lane, width, beat + SAME_BEAT)
-            found = pumps(samples, (self.thrown, beat - IN_STEP), self._rests)
-            near = [pump for pump in found if pump.landing < beat + IN_STEP]
-            pump = min(near, key=lambda p: (not p.stayed, abs(p.landing - beat)), default=None)
+            # A last stroke that goes further, or brings a sleeve in, can drown those before it.
+            swings = (self._swings.within(lane, width, beat + end) for end in (SAME_BEAT, -IN_STEP))
+            pump = next(filter(None, (self._pump_on(beat, swing) for swing in swings)), None)
             if not (goes_on and pump):
                 return pump
             if pump.stayed or pump.rose or self._seen > pump.due + SAME_BEAT:
@@ -106,8 +105,13 @@ class Movement:
         """
         self._look_on(until)
         swings = self._swings
-        both = swings.within(lane, width, until), swings.distances(lane, width, start - _STILL)
+        both = swings.within(lane, width, start), swings.distances(lane, width, start - _STILL)
         return min((turns_since([s for s in b if s[0] <= until], start) for b in both), key=len)
+
+    def _pump_on(self, beat: float, swing: Swing) -> Pump | None:
+        found = pumps(swing, (self.thrown, beat - IN_STEP), self._rests)
+        near = [pump for pump in found if pump.landing < beat + IN_STEP]
+        return min(near, key=lambda p: (not p.stayed, abs(p.landing - beat)), default=None)
 
     def _look_on(self, until: float) -> bool:
         """Whether the source goes on so long."""

@@ -26,6 +26,7 @@ _SPOT = 1.1  # palms: the same, where other motion in the lane has drowned them
 _PUMPERS = 1 / 3  # of the players must pump; the others may just show their figure
 _RESTS = 0.55  # seconds for which even the slowest count does not leave a fist where it landed
 _LAST_STROKE = 0.6  # seconds before a beat, at a usual pace
+_AWAY = 2.0  # seconds for which a fist that pauses out of sight is gone: a stroke, and the pause
 
 
 class Cause(Enum):
@@ -50,8 +51,7 @@ class Vetter:
         self._pauses = Pauses(lookup, self.pumping, movement)
         self.passers = Passers()
         self.handless = 0  # rhythms after which no hand was found
-        self._rose = -math.inf  # the last beat after which the fists seemed to pump on
-        self._paused = -math.inf  # and the last after which they stood still, then counted on
+        self._unfinished: list[tuple[float, list[Part]]] = []  # beats that no hand bore out
 
     def see(self, now: float, people: Sequence[Person]) -> None:
         self._walks.add(now, people)
@@ -88,19 +88,17 @@ class Vetter:
 
     def broke_off(self, beat: float) -> Doubt | None:
         """Why no hand bore out this beat, if a count did end there."""
-        if beat == self._paused:
-            return Doubt.UNEVEN
         buffer, parts = self._round_reader.buffer, self._parts_on(beat)
-        now = max(buffer.now(), beat + IN_STEP)
+        now, since = max(buffer.now(), beat + IN_STEP), max(beat - _AWAY, self._movement.thrown)
+        self._unfinished = [(beat, parts), *(each for each in self._unfinished if each[0] > since)]
         if jumps_in(buffer, beat - _LAST_STROKE, now) and self.pumping.was_counting(parts):
             return Doubt.CUT
         moved = [t for t in self._round_reader.tracker.hands.tracks if t.stroke > STROKE_MOTION]
         if self.pumping.was_withdrawn(parts, [track.hand for track in moved if track.lost], now):
             return Doubt.BRIEF
-        # A stumble or a freeze can hide the rhythm of a hand that plainly ends in a figure, and a
-        # rock's rebound can pass for the next stroke.
-        held = any(t.is_steady and (is_open(t.hand) or beat == self._rose) for t in moved)
-        return Doubt.UNEVEN if held and self.pumping.was_counting(parts) else None
+        # A stumble, a rebound or a pause out of sight can hide the rhythm that ends in a figure.
+        counted = (self.pumping.was_counting(each) for _, each in self._unfinished)
+        return Doubt.UNEVEN if any(track.is_steady for track in moved) and any(counted) else None
 
     def has_spliced_rock(self, judged: Judged) -> bool:
         """Almost any other moment of a match shows fists, so a jump to one looks like rock."""
@@ -128,7 +126,6 @@ class Vetter:
         lanes = {p: self._lane(p, hands, _LANE) for p in hands if p not in disturbed}
         own = self._own_pumps(lanes, hands, beat, needed)
         if self._is_counting(own, lanes, hands):
-            self._rose = beat
             return None
         needed, doubts = self._borne_out(own, hands, people, lanes, needed)
         by_absence = needed > 0
@@ -143,7 +140,6 @@ class Vetter:
         match self._sequel(beat, own, hands, people, lanes):
             case Sequel(Then.COUNTED_ON, start):
                 self._movement.rest(beat, start)
-                self._paused = beat
                 return None
             case Sequel(then, time):
                 self._movement.thrown = time
