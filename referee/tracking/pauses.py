@@ -15,7 +15,7 @@ from referee.tracking.lookup import FRAME_GAP, Lookup, is_open, travel
 from referee.tracking.movement import IN_STEP, Movement
 from referee.tracking.pumping import WRIST_TRAVEL, Pumping
 from referee.video.geometry import Box, Point
-from referee.vision.hand import Hand
+from referee.vision.hand import Hand, best_of_each
 
 _DRAWN_OUT = 1.5  # seconds after a landing for which a stroke can still come, held back or slow
 _FEWEST = 3  # strokes in a count, so that at most two are left after a pause
@@ -151,17 +151,27 @@ class Pauses:
                 if over or opened:
                     break
         resumed = start - _UNNOTICED * period
-        if turns > 1 or (turns and not self._turned_once_lowered(landed, last)):
+        landed = [(self._with_other_end(fist, hand), hand) for fist, hand in landed]
+        if turns < 2 and landed and all(fist.left_its_strokes(hand) for fist, hand in landed):
+            # To the motion, so long a move drowns a turn, and fingers that open look like one.
+            turns = any(self._drew_back(fist, start, time) for fist, _ in landed)
+        if turns:
             end = held if opened else last + period / 2
             then = _after_strokes(landed, opened, _strokes(turns, (end - start) / period))
             return then and Sequel(then, resumed)
         then = _after_one_move(landed, opened)
         return Sequel(then, resumed if then is Then.COUNTED_ON else time)
 
-    def _turned_once_lowered(self, landed: Sequence[Landing], turn: float) -> bool:
-        """Whether each was beyond its strokes by then: fingers that open look like a turn too."""
-        then = ((fist, self._lookup.seen(hand, turn)[0]) for fist, hand in landed)
-        return bool(landed) and all(hand and fist.left_its_strokes(hand) for fist, hand in then)
+    def _with_other_end(self, fist: Fist, later: Hand) -> Fist:
+        """Where the search for its stroke failed, the place that it has gone to may tell."""
+        (top,) = [None] if fist.earlier else self._lookup.seen(later, fist.pump.top)
+        away = top and not is_open(top) and travel(top, fist.hand) > WRIST_TRAVEL
+        return replace(fist, earlier=[top]) if top and away else fist
+
+    def _drew_back(self, fist: Fist, start: float, end: float) -> bool:
+        """Whether it was seen at the other end of its stroke meanwhile."""
+        between = self._lookup.seen(fist.earlier[0], *np.arange(start, end, FRAME_GAP))
+        return any(hand and fist.changed_ends(hand) for hand in between)
 
     def _shows_figure(self, fist: Fist, time: float) -> bool:
         found = [each for each in self._found(fist, time, turned=False) if is_open(each[1])]
@@ -173,7 +183,9 @@ class Pauses:
         places += [(fist.hand, _STROKE)] * (turned or not places)
         boxes = [place.box.grown(reach * place.palm) for place, reach in places]
         corners = [((box.x, box.y), (box.x + box.width, box.y + box.height)) for box in boxes]
-        hands = self._lookup.hands_in(Box.around(np.concatenate(corners)), time)
+        searched = self._lookup.hands_in(Box.around(np.concatenate(corners)), time)
+        # The palm network can miss a fist that is back in its place.
+        hands = best_of_each(searched) or filter(None, self._lookup.seen(fist.hand, time))
         # A hand that is thrown towards the camera grows, so the larger palm is the measure.
         return [
             (fist, hand)

@@ -72,18 +72,18 @@ class Pumping:
         risen, stroke = down > abs(across), math.hypot(across, down)
         # At one moment alone, a fist that pumps on may be at the top again.
         moments = (0, _LINGERS / 2, _LINGERS) if risen else (-FRAME_GAP,)
-        later = self._lookup.seen(hand, *(pump.due + seconds for seconds in moments))
-        furthest = min(_STAYS * hand.palm, stroke / 2 if risen else math.inf)
-        if not all(each and math.dist(each.centre, hand.centre) < furthest for each in later):
+        times = [pump.due + seconds for seconds in moments]
+        if not self._is_there(hand, times, stroke / 2 if risen else math.inf):
             return None
         return Ending(start.centre if risen else None)
 
     def stood(self, hand: Hand, pump: Pump) -> bool:
         """Whether a fist was still in its place when its next stroke was due."""
-        if is_open(hand) or not pump.stayed:
-            return False
-        (later,) = self._lookup.seen(hand, pump.due - FRAME_GAP)
-        return later is not None and travel(later, hand) < _STAYS
+        return pump.stayed and not is_open(hand) and self._is_there(hand, [pump.due - FRAME_GAP])
+
+    def _is_there(self, hand: Hand, times: Sequence[float], furthest: float = math.inf) -> bool:
+        later, furthest = self._lookup.seen(hand, *times), min(furthest, _STAYS * hand.palm)
+        return all(each and math.dist(each.centre, hand.centre) < furthest for each in later)
 
     def opened(self, hand: Hand, pump: Pump) -> bool:
         """Whether a fist has become another figure, which no pause in a count does."""
