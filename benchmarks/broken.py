@@ -101,9 +101,9 @@ def called(clip: Clip, frames: Iterable[tuple[float, np.ndarray]]) -> str:
     match = referee.Match("ahyoheek", 2, target=99)
     list(referee.watch(frames, match))
     scored = [played for played in match.rounds if played.status == "scored"]
-    if any(set(played.throws.values()) != {clip.figure} for played in scored):
+    if len(scored) > 1 or any(set(played.throws.values()) != {clip.figure} for played in scored):
         return "miscalled"
-    return "right" if scored else "void" if match.rounds else "not found"
+    return "void" if len(match.rounds) > len(scored) else "right" if scored else "not found"
 
 
 def measure(clips: Sequence[Clip]) -> None:
