@@ -93,19 +93,29 @@ class Pauses:
         shown = [h for h in others if is_open(h) and lookup.lay_open(h, pump.landing + FRAME_GAP)]
         if not all(lookup.lay_open(hand, pump.previous) for hand in shown):
             return None  # a figure was thrown here
-        starts, due = [], max((f.pump.due for f in fists if f.pump.stayed), default=pump.due)
-        until = max(fist.pump.landing for fist in fists) + _DRAWN_OUT
+        closed = (hand for hand in others if not any(hand is each for each in shown))
+        waiting = [Fist(hand, pump, hand.box) for hand in closed]
+        due = max((f.pump.due for f in fists if f.pump.stayed), default=pump.due)
+        while starts := self._starts(fists, width, due):
+            leaving = zip(fists, starts, strict=True)
+            moved = [self._placed(fist) for fist, start in leaving if self._left(fist.hand, start)]
+            if moved:
+                return self._follow(moved, waiting, period, width, min(starts))
+            due = max(starts) + _UNDER_WAY[-1]  # they have only stirred, and may yet set off
+            if any(lookup.lay_open(fist.hand, due) for fist in fists):
+                break
+        return None
+
+    def _starts(self, fists: Sequence[Fist], width: float, due: float) -> list[float] | None:
+        """When each lane changed next, unless one stays as it is for longer than a pause."""
+        starts, until = [], max(fist.pump.landing for fist in fists) + _DRAWN_OUT
         for fist in fists:
             start = self._movement.set_off(fist.lane, width, replace(fist.pump, due=due), until)
             if start is None:
                 return None
             starts.append(start)
             until = max(until, starts[0] + IN_STEP)
-        leaving = zip(fists, starts, strict=True)
-        moved = [self._placed(fist) for fist, start in leaving if self._left(fist.hand, start)]
-        closed = (hand for hand in others if not any(hand is each for each in shown))
-        waiting = [Fist(hand, pump, hand.box) for hand in closed]
-        return self._follow(moved, waiting, period, width, min(starts)) if moved else None
+        return starts
 
     def _left(self, hand: Hand, start: float) -> bool:
         """Whether the hand has moved, and not just its fingers or something beside it."""
