@@ -105,7 +105,7 @@ class Movement:
         """
         self._look_on(until)
         swings = self._swings
-        both = swings.within(lane, width, start), swings.distances(lane, width, start - _STILL)
+        both = swings.within(lane, width, until), swings.distances(lane, width, start - _STILL)
         return min((turns_since([s for s in b if s[0] <= until], start) for b in both), key=len)
 
     def _pump_on(self, beat: float, swing: Swing) -> Pump | None:

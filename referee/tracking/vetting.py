@@ -97,8 +97,9 @@ class Vetter:
         if self.pumping.was_withdrawn(parts, [track.hand for track in moved if track.lost], now):
             return Doubt.BRIEF
         # A stumble, a rebound or a pause out of sight can hide the rhythm that ends in a figure.
+        held = any(track.is_steady and self._may_be_thrown(track.hand, beat) for track in moved)
         counted = (self.pumping.was_counting(each) for _, each in self._unfinished)
-        return Doubt.UNEVEN if any(track.is_steady for track in moved) and any(counted) else None
+        return Doubt.UNEVEN if held and any(counted) else None
 
     def has_spliced_rock(self, judged: Judged) -> bool:
         """Almost any other moment of a match shows fists, so a jump to one looks like rock."""
@@ -106,6 +107,12 @@ class Vetter:
         span = judged.beat - _LAST_STROKE, judged.time
         jumps = jumps_in(self._round_reader.buffer, *span) if fists else []
         return any(self.pumping.came_with(fist, jump) for jump in jumps for fist in fists)
+
+    def _may_be_thrown(self, hand: Hand, beat: float) -> bool:
+        """A fist may also cheer, or only seem to have moved because someone has passed it."""
+        heads = [each.head for each in self._round_reader.tracker.people.people if each.has_face]
+        head = min(heads, key=lambda head: math.dist(head.centre, hand.centre), default=None)
+        return is_open(hand) or not (_cheers(hand, head) or self.passers.disturb(beat))
 
     def _is_plain(self, hand: Hand, beat: float, walks: Sequence[Walk]) -> bool:
         """Whether it opened with every walker well away, which none of them can have feigned."""
@@ -198,8 +205,8 @@ class Vetter:
                 if ending is None:
                     continue
                 odd = self._is_odd(ending, player, hand, person)
-                if odd and head and hand.centre[1] < head.y + head.height:
-                    continue  # so high, it is a cheer
+                if odd and _cheers(hand, head):
+                    continue
                 if odd and player in named:
                     doubts[player] = Doubt.PAUSED
                 else:
@@ -291,3 +298,7 @@ class Vetter:
             reach[side] = min(reach[side], max(abs(across), abs(down)) / 2)
         left, right, up, down = reach
         return Box(x - left, y - up, left + right, up + down).clipped(room)
+
+
+def _cheers(fist: Hand, head: Box | None) -> bool:
+    return head is not None and fist.centre[1] < head.y + head.height
