@@ -1,9 +1,11 @@
 """A pause in the players' own count is no round of rocks, and a round of rocks is no pause."""
 
+from dataclasses import replace
+
 import pytest
 
 from benchmarks.pauses import moved
-from benchmarks.pumps import stalled
+from benchmarks.pumps import Count, stalled
 from referee import Figure
 from referee.synthetic.scene import Plan
 from referee.video.frames import Frame
@@ -57,6 +59,14 @@ def test_the_only_pumper_may_pause_whether_or_not_the_other_shows_early(reader, 
     alter(scene.actors[1], pumps=False, opens=opens)
     (played,) = watched(reader, paused(scene, BEAT - 0.6), 2)
     assert played.throws["Player 1"] is Figure.SCISSORS
+
+
+@pytest.mark.parametrize("stall", [(2.46, 0.64), (2.0, 0.9)], ids=["at the top", "below"])
+def test_the_only_pumper_may_pause_before_a_rock_while_the_others_hand_is_down(stall):
+    count = Count.random(16295)
+    assert [actor.plans[0].pumps for actor in count.scene.actors] == [True, False]
+    count = replace(count, start=0, throw=count.throw + stall[1], stall=stall, more=3.5)
+    assert count.outcome() == "right"
 
 
 def test_whoever_pauses_until_the_other_has_thrown_gains_nothing(reader):

@@ -84,6 +84,40 @@ def test_a_pause_before_a_long_last_stroke_is_not_rock(clips):
     assert copy.outcome() in ("right", "void")
 
 
+@pytest.mark.parametrize(
+    ("name", "style"),
+    [
+        ("pump-rock-0026", (-66, 0.73, 1.24, 10)),
+        ("pump-rock-0026", (100, 0.72, 1.17, 30, (-1.1, 0.43))),
+        ("pump-scissors-0028", (70, 0.8, 1.25, 10, (-0.3, 0.8))),
+    ],
+)
+def test_a_last_stroke_may_change_more_than_the_count_did(clips, name, style):
+    assert Copy(*clips(name), *style).outcome() == "right"
+
+
+@pytest.mark.parametrize(
+    ("name", "style"),
+    [
+        ("pump-rock-0026", (70, 0.8, 1.25, 10)),
+        ("pump-paper-0027", (176, 0.82, 1.8, 15, (-0.38, 0.67))),
+    ],
+)
+def test_a_count_that_cannot_be_followed_out_of_the_picture_does_not_vanish(clips, name, style):
+    assert Copy(*clips(name), *style).outcome() in ("right", "void")
+
+
+@pytest.mark.parametrize(
+    ("name", "style"),
+    [
+        ("pump-paper-0043", (-115, 0.66, 1.61, 30, (-0.5, 0.66))),
+        ("pump-paper-0209", (16, 0.79, 1.78, 30, (-0.84, 0.59))),
+    ],
+)
+def test_a_pause_is_not_rock_though_the_fist_stirs_or_then_throws_further(clips, name, style):
+    assert Copy(*clips(name), *style).outcome() == "right"
+
+
 def test_clips_without_a_throw_score_nothing(reader, clips):
     dealt = [[Tile(clip), Tile(clip, mirrored=True)] for clip in clips("neg")]
     rounds = watched(reader, table_frames(dealt, (1280, 720)), 2)
