@@ -30,6 +30,7 @@ _CALM = 0.45  # of the strokes' speed, while it stays
 _STRAGGLERS = 1.05  # seconds for which an early thrower's group is waited for
 _IN_RHYTHM = 0.7  # seconds before a landing from which another's stroke belongs to the same count
 _QUORUM = 3  # swings: the parts of a picture overlap, so that any hand is in more
+_WITHOUT_A_STAY = 6  # the same, where a rhythm only dies out, which says less
 _OUTNUMBERED = 1.5  # times as many who pump on
 
 
@@ -148,7 +149,10 @@ def group_beat(latest: Sequence[Pump], now: float) -> float | None:
     """When the group threw, once enough of it has: one early player does not set the beat."""
     landed = [pump.landing for pump in latest if pump.stayed]
     if len(landed) < _QUORUM:
-        return None
+        # A rebound can pass for the next stroke, until that never lands.
+        landings = [pump.landing for pump in latest]
+        over = len(latest) >= _WITHOUT_A_STAY and now > max(landings) + _STRAGGLERS
+        return statistics.median_low(landings) if over else None
     first = min(landed)
     pumping = sum(not pump.stayed and pump.landing > first - _IN_RHYTHM for pump in latest)
     if pumping > _OUTNUMBERED * len(landed) and now < first + _STRAGGLERS:

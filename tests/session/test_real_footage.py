@@ -118,6 +118,10 @@ def test_a_pause_is_not_rock_though_the_fist_stirs_or_then_throws_further(clips,
     assert Copy(*clips(name), *style).outcome() == "right"
 
 
+def test_a_brisk_count_whose_rebound_passes_for_a_stroke_everywhere_is_found(clips):
+    assert Copy(*clips("pump-rock-0026"), 99, 0.71, 0.65, 10).outcome() == "right"
+
+
 def test_clips_without_a_throw_score_nothing(reader, clips):
     dealt = [[Tile(clip), Tile(clip, mirrored=True)] for clip in clips("neg")]
     rounds = watched(reader, table_frames(dealt, (1280, 720)), 2)
