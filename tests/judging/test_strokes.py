@@ -60,6 +60,13 @@ def test_an_early_thrower_sets_the_beat_only_if_the_rest_never_land():
     assert group_beat([early] * 3 + [pumping] * 8, 3.1) == 2
 
 
+def test_a_broad_rhythm_that_dies_out_is_a_beat_though_nothing_seemed_to_stay():
+    rebound = Pump(2, 1.7, 1.4, 0.6, 2.4, stayed=False, rose=True, depth=1)
+    assert group_beat([rebound] * 6, 2.8) is None
+    assert group_beat([rebound] * 6, 3.1) == 2
+    assert group_beat([rebound] * 4, 3.1) is None
+
+
 def test_an_arrival_is_where_movement_ends_for_a_while():
     arrivals = Arrivals()
     for n in range(150):
