@@ -6,7 +6,7 @@ Which end of a stroke is its bottom is not known, so both are tried.
 import math
 import statistics
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 Sample = tuple[float, float, float]  # time, place along the strokes, and how fast things change
@@ -46,6 +46,11 @@ class Pump:
     stayed: bool
     rose: bool  # whether it went up again before it was due
     depth: float
+
+    def slowed(self, times: float) -> "Pump":
+        period = times * self.period
+        due = self.landing + min(TO_THE_TOP * period, _MARGIN + _LONGEST_PAUSE)
+        return replace(self, period=period, due=max(due, self.due))
 
 
 def pumps(

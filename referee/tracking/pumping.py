@@ -36,6 +36,16 @@ class Pumping:
     def __init__(self, lookup: Lookup) -> None:
         self._lookup = lookup
 
+    def at_its_tempo(self, hand: Hand, pump: Pump, lane: Box) -> Pump:
+        """A deep stroke can swing twice, so that the fist was at its far end a period ago."""
+        once, twice = pump.landing - pump.period, pump.landing - 2 * pump.period
+        if is_open(hand) or not pump.stayed or self._is_there(hand, [once]):
+            return pump
+        away = (fist for fist, _ in self._passing_fists(hand, pump, lane, [once]))
+        if not (self._is_there(hand, [twice]) and any(travel(f, hand) > _STAYS for f in away)):
+            return pump
+        return pump.slowed(2)
+
     def ending(
         self, hand: Hand, pump: Pump, lane: Box, head: Box | None, *, alone: bool
     ) -> Ending | None:

@@ -134,6 +134,7 @@ class Vetter:
         own = self._own_pumps(lanes, hands, beat, needed)
         if self._is_counting(own, lanes, hands):
             return None
+        own = {p: self.pumping.at_its_tempo(hands[p], pump, lanes[p]) for p, pump in own.items()}
         needed, doubts = self._borne_out(own, hands, people, lanes, needed)
         by_absence = needed > 0
         if needed and len(hands) < len(in_play) and not (self._movement.ended or disturbed):

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from benchmarks.pauses import moved
+from benchmarks.pauses import TRIALS, moved
 from benchmarks.pumps import Count, stalled
 from referee import Figure
 from referee.synthetic.scene import Plan
@@ -111,6 +111,11 @@ def test_rocks_stand_when_the_next_count_follows_at_once(reader, tempo, strokes)
 def test_rocks_stand_when_the_hands_then_relax(reader):
     scene = scripted({BEAT: "paper paper"}, SIZE, style={"opens": 1.1})
     assert [figures(played) for played in watched(reader, scene.frames(6, 20), 2)] == ["rock rock"]
+
+
+def test_two_deep_strokes_that_each_swing_twice_are_no_new_count():
+    count, _ = TRIALS["a pause before the last two"](11004)
+    assert count.outcome() == "right"
 
 
 def test_rocks_stand_when_the_hands_open_as_they_drop():
