@@ -179,9 +179,10 @@ class Pauses:
         return replace(fist, earlier=[top]) if top and away else fist
 
     def _drew_back(self, fist: Fist, start: float, end: float) -> bool:
-        """Whether it was seen at the other end of its stroke meanwhile."""
-        between = self._lookup.seen(fist.earlier[0], *np.arange(start, end, FRAME_GAP))
-        return any(hand and fist.changed_ends(hand) for hand in between)
+        """Whether it was seen meanwhile on the side that its last stroke came from."""
+        top = fist.earlier[0]
+        between = filter(None, self._lookup.seen(top, *np.arange(start, end, FRAME_GAP)))
+        return any(travel(h, fist.hand) > max(travel(h, top), WRIST_TRAVEL) for h in between)
 
     def _shows_figure(self, fist: Fist, time: float) -> bool:
         found = [each for each in self._found(fist, time, turned=False) if is_open(each[1])]

@@ -111,6 +111,7 @@ def test_a_count_that_cannot_be_followed_out_of_the_picture_does_not_vanish(clip
     ("name", "style"),
     [
         ("pump-paper-0043", (-115, 0.66, 1.61, 30, (-0.5, 0.66))),
+        ("pump-paper-0043", (-61, 0.72, 0.89, 7.5, (-0.5, 0.52))),
         ("pump-paper-0209", (16, 0.79, 1.78, 30, (-0.84, 0.59))),
     ],
 )
