@@ -52,6 +52,7 @@ class Vetter:
         self.passers = Passers()
         self.handless = 0  # rhythms after which no hand was found
         self._unfinished: list[tuple[float, list[Part]]] = []  # beats that no hand bore out
+        self._paused = -math.inf  # the last of those after which the fists were seen to count on
 
     def see(self, now: float, people: Sequence[Person]) -> None:
         self._walks.add(now, people)
@@ -91,6 +92,8 @@ class Vetter:
         buffer, parts = self._round_reader.buffer, self._parts_on(beat)
         now, since = max(buffer.now(), beat + IN_STEP), max(beat - _AWAY, self._movement.thrown)
         self._unfinished = [(beat, parts), *(each for each in self._unfinished if each[0] > since)]
+        if beat == self._paused:
+            return Doubt.UNEVEN
         if jumps_in(buffer, beat - _LAST_STROKE, now) and self.pumping.was_counting(parts):
             return Doubt.CUT
         moved = [t for t in self._round_reader.tracker.hands.tracks if t.stroke > STROKE_MOTION]
@@ -148,6 +151,7 @@ class Vetter:
         match self._sequel(beat, own, hands, people, lanes):
             case Sequel(Then.COUNTED_ON, start):
                 self._movement.rest(beat, start)
+                self._paused = beat
                 return None
             case Sequel(then, time):
                 self._movement.thrown = time

@@ -67,9 +67,10 @@ def test_a_figure_that_is_taken_away_at_once_is_void(reader, clips):
     assert "hold your figure for half a second" in advice
 
 
-def test_a_count_whose_rhythm_a_freeze_hides_is_void(clips):
-    (clip,) = clips("pump-scissors")
-    film = partial(broken.frozen, clip, -0.9)
+@pytest.mark.parametrize(("name", "when"), [("pump-scissors", -0.9), ("pump-paper-0209", -0.5)])
+def test_a_count_whose_rhythm_a_freeze_hides_is_void(clips, name, when):
+    (clip,) = clips(name)
+    film = partial(broken.frozen, clip, when)
     assert broken.outcome(clip, film, film) == "void"
 
 
