@@ -76,12 +76,22 @@ class Movement:
 
     def pump_in(self, lane: Box, width: float, beat: float) -> Pump | None:
         """The pump that landed on the beat, followed until it stayed or rose."""
+        if pump := self._followed(lane, width, beat, beat + SAME_BEAT):
+            return pump
+        # A last stroke that goes further, or brings a sleeve in, can drown those before it.
+        # Without it the swing is less sure, so only a pump that has stayed is believed.
+        pump = self._followed(lane, width, beat, beat - IN_STEP)
+        return pump if pump and pump.stayed else None
+
+    def _followed(self, lane: Box, width: float, beat: float, moment: float) -> Pump | None:
+        """In the swing that the lane's changes up to that moment give."""
         until = beat + _LOOK_ON
         while True:
             goes_on = self._look_on(until)
-            # A last stroke that goes further, or brings a sleeve in, can drown those before it.
-            swings = (self._swings.within(lane, width, beat + end) for end in (SAME_BEAT, -IN_STEP))
-            pump = next(filter(None, (self._pump_on(beat, swing) for swing in swings)), None)
+            samples = self._swings.within(lane, width, moment)
+            found = pumps(samples, (self.thrown, beat - IN_STEP), self._rests)
+            near = [pump for pump in found if pump.landing < beat + IN_STEP]
+            pump = min(near, key=lambda p: (not p.stayed, abs(p.landing - beat)), default=None)
             if not (goes_on and pump):
                 return pump
             if pump.stayed or pump.rose or self._seen > pump.due + SAME_BEAT:
@@ -107,11 +117,6 @@ class Movement:
         swings = self._swings
         both = swings.within(lane, width, until), swings.distances(lane, width, start - _STILL)
         return min((turns_since([s for s in b if s[0] <= until], start) for b in both), key=len)
-
-    def _pump_on(self, beat: float, swing: Swing) -> Pump | None:
-        found = pumps(swing, (self.thrown, beat - IN_STEP), self._rests)
-        near = [pump for pump in found if pump.landing < beat + IN_STEP]
-        return min(near, key=lambda p: (not p.stayed, abs(p.landing - beat)), default=None)
 
     def _look_on(self, until: float) -> bool:
         """Whether the source goes on so long."""
