@@ -47,8 +47,8 @@ class Pump:
     rose: bool  # whether it went up again before it was due
     depth: float
 
-    def slowed(self, times: float) -> "Pump":
-        period = times * self.period
+    def at_half_tempo(self) -> "Pump":
+        period = 2 * self.period
         due = self.landing + min(TO_THE_TOP * period, _MARGIN + _LONGEST_PAUSE)
         return replace(self, period=period, due=max(due, self.due))
 

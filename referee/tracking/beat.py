@@ -7,7 +7,9 @@ from functools import partial
 
 from referee.judging.strokes import group_beat
 from referee.judging.verdict import Terms
+from referee.tracking.breaks import Breaks
 from referee.tracking.judged import Judged
+from referee.tracking.lookup import Lookup
 from referee.tracking.movement import SAME_BEAT, Movement
 from referee.tracking.ownership import Doubt
 from referee.tracking.rounds import RoundReader
@@ -23,7 +25,9 @@ _RESUMED = 1.2  # seconds within which a count that only seemed to break off lan
 class BeatDetector:
     def __init__(self, round_reader: RoundReader) -> None:
         self._round_reader, self._movement = round_reader, Movement(round_reader.buffer)
-        self._vetter = Vetter(round_reader, self._movement)
+        lookup = Lookup(round_reader.tracker.reader, round_reader.buffer)
+        self._vetter = Vetter(round_reader, lookup, self._movement)
+        self._breaks = Breaks(round_reader, lookup, self._movement, self._vetter)
         self._proposed = -math.inf
         # Of the beat that was given last. A doubt is why there is nothing to read on it.
         self._cause: Cause | Doubt = Cause.LANDING
@@ -47,8 +51,7 @@ class BeatDetector:
         movement.take_in(now)
         people = tracker.people.people
         self._vetter.see(now, people)
-        cut, broken_off = movement.take_cut()
-        if cut is not None and self._vetter.pumping.was_counting(broken_off):
+        if (cut := self._breaks.take_cut()) is not None:
             self._cause = Doubt.CUT
             return cut
         if movement.may_be_cut:
@@ -84,12 +87,12 @@ class BeatDetector:
         vet = partial(self._vetter.vet, Proposal(beat, in_play, cause))
         judged = self._round_reader.judge(terms, in_play, vet)
         if judged is None:
-            if cause is Cause.LANDING and (doubt := self._vetter.broke_off(beat)):
+            if cause is Cause.LANDING and (doubt := self._breaks.broke_off(beat)):
                 self._broken = beat, doubt
             return None, beat
         moments = judged.moments.values()
         self.skip(max([beat, *moments]) + _NEXT_STROKE)
-        if self._vetter.has_spliced_rock(judged):
+        if self._breaks.has_spliced_rock(judged):
             return Judged.unseen(beat, judged.frame, dict.fromkeys(in_play, Doubt.CUT)), beat
         if (first := min(moments, default=beat)) > beat + _OFF_THE_BEAT:
             return judged, first  # all the hands tell of a later stroke

@@ -164,7 +164,7 @@ class Pauses:
         landed = [(self._with_other_end(fist, hand), hand) for fist, hand in landed]
         if turns < 2 and landed and all(fist.left_its_strokes(hand) for fist, hand in landed):
             # To the motion, so long a move drowns a turn, and fingers that open look like one.
-            turns = any(self._drew_back(fist, start, time) for fist, _ in landed)
+            turns = 1 if any(self._drew_back(fist, start, time) for fist, _ in landed) else 0
         if turns:
             end = held if opened else last + period / 2
             then = _after_strokes(landed, opened, _strokes(turns, (end - start) / period))
@@ -174,7 +174,9 @@ class Pauses:
 
     def _with_other_end(self, fist: Fist, later: Hand) -> Fist:
         """Where the search for its stroke failed, the place that it has gone to may tell."""
-        (top,) = [None] if fist.earlier else self._lookup.seen(later, fist.pump.top)
+        if fist.earlier:
+            return fist
+        (top,) = self._lookup.seen(later, fist.pump.top)
         away = top and not is_open(top) and travel(top, fist.hand) > WRIST_TRAVEL
         return replace(fist, earlier=[top]) if top and away else fist
 

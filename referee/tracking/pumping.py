@@ -3,12 +3,10 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
 
 from referee.judging.strokes import Pump
 from referee.tracking.hands import RESIZED
 from referee.tracking.lookup import FRAME_GAP, Lookup, is_open, travel
-from referee.tracking.movement import Part
 from referee.tracking.walks import was_covered
 from referee.video.geometry import Box, Point
 from referee.vision.hand import Hand
@@ -16,13 +14,8 @@ from referee.vision.hand import Hand
 WRIST_TRAVEL = 0.3  # palms: a shallow pump moves the wrist by 0.5, and a nod leaves it put
 _STAYS = 1.1  # palms: a landed hand rebounds up to 0.7
 _LINGERS = 0.35  # seconds more that a fist must stay after an upward stroke, which may be its top
-_BRIEFLY = 0.3, 0.2, 0.4, 0.1, 0.5  # seconds before a hand has gone, that may show its figure
 _JUST, _CARRIED = (0.1, 0.2), 2.5  # seconds, and palms that a walker's fist can go in them
-_IN_THE_COUNT = [n / 10 for n in range(2, 13)]  # seconds before its end: some show a sharp fist
-_PARTS_SEARCHED = 2
-_WIDER = 0.5, 1.25  # of its own width, by which the strongest part is grown
-_NARROW = 4  # parts that pump together: fewer are not worth the search for a withdrawn hand
-_BROAD, _BEFORE_A_FIGURE = 12, 8  # parts that stand in for a sharp fist; a dancer has up to ten
+IN_THE_COUNT = [n / 10 for n in range(2, 13)]  # seconds before its end: some show a sharp fist
 
 
 @dataclass(frozen=True)
@@ -44,7 +37,7 @@ class Pumping:
         away = (fist for fist, _ in self._passing_fists(hand, pump, lane, [once]))
         if not (self._is_there(hand, [twice]) and any(travel(f, hand) > _STAYS for f in away)):
             return pump
-        return pump.slowed(2)
+        return pump.at_half_tempo()
 
     def ending(
         self, hand: Hand, pump: Pump, lane: Box, head: Box | None, *, alone: bool
@@ -53,18 +46,19 @@ class Pumping:
 
         A hand that bears the throw out `alone` is looked for harder in the strokes before.
         """
-        top, before = self._lookup.seen(hand, pump.top, pump.previous)
+        lookup = self._lookup
+        top, before = lookup.seen(hand, pump.top, pump.previous)
         seen = [each for each in (top, before) if each]
         if not seen and alone and self._waved(hand, pump, lane):
             return None
         # A hand that was only out of sight behind someone has not travelled.
         unchanged = not is_open(hand) or (before and is_open(before))
         stroke = pump.previous - FRAME_GAP, pump.due
-        covered = head and unchanged and not top and was_covered(self._lookup.buffer, head, *stroke)
+        covered = head and unchanged and not top and was_covered(lookup.buffer, head, *stroke)
         if covered or (not _pumped(hand, top, seen) and (seen or not hand.is_clear)):
             # The fit may also have clung to the palm that the fist lands on.
             fists = self._passing_fists(hand, pump, lane, _tops(pump)[: 1 if covered else 2])
-            top = next((f for f, time in fists if not (head and self._went_by(f, time))), None)
+            top = next((f for f, time in fists if not (head and went_by(lookup, f, time))), None)
             if not top:
                 return None
         if is_open(hand) and (top or seen):
@@ -104,39 +98,9 @@ class Pumping:
 
     def was_a_fist(self, hand: Hand, time: float) -> bool:
         """Whether this hand was open by this time, and a fist in about its place just before."""
-        earlier = (self._lookup.seen(hand, time - seconds)[0] for seconds in _IN_THE_COUNT)
+        earlier = (self._lookup.seen(hand, time - seconds)[0] for seconds in IN_THE_COUNT)
         fists = (each and each.is_clear and not is_open(each) for each in earlier)
         return self._lookup.lay_open(hand, time - FRAME_GAP) and any(fists)
-
-    def was_counting(self, parts: Sequence[Part], broad: int = _BROAD) -> bool:
-        """Whether the pumps in these parts were a fist's.
-
-        It may be a blur in every frame, so a `broad` rhythm will do unless an open hand made it.
-        """
-        waved = 0
-        for box, pump in _views(parts):
-            times = (pump.previous + _IN_THE_COUNT[0] - ago for ago in _IN_THE_COUNT)
-            found = [hand for time in times for hand in self._lookup.hands_in(box, time)]
-            fists = [hand for hand in found if not is_open(hand)]
-            if 2 * len(fists) > len(found) and any(fist.is_clear for fist in fists):
-                return True
-            waved += len(found) - 2 * len(fists)
-        return len(parts) >= broad and waved <= 1  # a blurred fist can be fitted open
-
-    def was_withdrawn(self, parts: Sequence[Part], lost: Sequence[Hand], now: float) -> bool:
-        """Whether a count ended in a hand that has been taken away again, as one of these may."""
-        views = _views(parts)
-        if len(parts) < _NARROW or any(self._lookup.hands_in(views[0][0], now)):
-            return False
-        shown = (
-            hand
-            for ago in _BRIEFLY
-            for box, pump in views[: len(_WIDER) + _PARTS_SEARCHED]
-            for hand in self._lookup.hands_in(box, pump.landing - ago)
-        )
-        last = next((hand for hand in chain(lost, shown) if hand.is_clear), None)
-        gone = last is not None and not self._lookup.seen(last, now)[0]
-        return gone and self.was_counting(parts, _BEFORE_A_FIGURE)
 
     def came_with(self, fist: Hand, jump: tuple[float, float]) -> bool:
         """Whether it was far off before a jump, and at rest straight after it.
@@ -175,48 +139,20 @@ class Pumping:
                     if not still or travel(still, fist) > WRIST_TRAVEL:
                         yield fist, time
 
-    def vanished(self, parts: Sequence[Part], known: Sequence[Hand]) -> bool:
-        """Whether a fist pumped and stayed in one of these parts, where no hand was found then."""
-        landed = [(box, pump) for box, pump in parts if pump.stayed]
-        empty = [(box, p) for box, p in landed if not any(box.holds(*h.centre) for h in known)]
-        for box, pump in _strongest(empty, _PARTS_SEARCHED):
-            before, top = (
-                next(self._lookup.fists_in(box, time), None) for time in (pump.previous, pump.top)
-            )
-            left = before and not (top and travel(top, before) < WRIST_TRAVEL)
-            if before and before.is_clear and left and not self._went_by(before, pump.previous):
-                return True
-        return False
 
-    def _went_by(self, fist: Hand, time: float) -> bool:
-        """Whether it was carried through this place, at which a pumping fist would turn back."""
-        near, (x, y) = fist.box.grown(_CARRIED * fist.palm), fist.centre
-        least = WRIST_TRAVEL * fist.palm
+def went_by(lookup: Lookup, fist: Hand, time: float) -> bool:
+    """Whether it was carried through this place, at which a pumping fist would turn back."""
+    near, (x, y) = fist.box.grown(_CARRIED * fist.palm), fist.centre
+    least = WRIST_TRAVEL * fist.palm
 
-        def sides(sign: int) -> set[bool]:
-            """Whether it was to the right or to the left, just before or just after."""
-            moments = (time + sign * seconds for seconds in _JUST)
-            others = (
-                other.centre for moment in moments for other in self._lookup.fists_in(near, moment)
-            )
-            return {a > x for a, b in others if abs(a - x) > max(abs(b - y), least)}
+    def sides(sign: int) -> set[bool]:
+        """Whether it was to the right or to the left, just before or just after."""
+        moments = (time + sign * seconds for seconds in _JUST)
+        others = (other.centre for moment in moments for other in lookup.fists_in(near, moment))
+        return {a > x for a, b in others if abs(a - x) > max(abs(b - y), least)}
 
-        came = sides(-1)
-        return bool(came) and any({not went} & came for went in sides(1))
-
-
-def _strongest(parts: Sequence[Part], count: int) -> list[Part]:
-    return sorted(parts, key=lambda part: -part[1].depth * part[0].width)[:count]
-
-
-def _views(parts: Sequence[Part]) -> list[Part]:
-    """Where to look for the hand that made these pumps.
-
-    A sleeve can change a part more than the fist beyond it does, and a near hand outgrows its part.
-    """
-    strongest = _strongest(parts, 2 * _PARTS_SEARCHED) if len(parts) > 1 else []
-    wider = [(box.grown(by * box.width), pump) for box, pump in strongest[:1] for by in _WIDER]
-    return wider + strongest
+    came = sides(-1)
+    return bool(came) and any({not went} & came for went in sides(1))
 
 
 def _tops(pump: Pump) -> tuple[float, float]:

@@ -5,17 +5,15 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from referee.judging.holds import STROKE_MOTION
 from referee.judging.strokes import TO_THE_TOP, Pump
-from referee.rules.figures import Figure
-from referee.tracking.interruptions import Passers, jumps_in
-from referee.tracking.judged import Judged
+from referee.tracking.interruptions import Passers
 from referee.tracking.lookup import Lookup, is_open
 from referee.tracking.movement import IN_STEP, Movement, Part
 from referee.tracking.ownership import Doubt
 from referee.tracking.pauses import Fist, Pauses, Sequel, Then
 from referee.tracking.person import Person
 from referee.tracking.pumping import Ending, Pumping
+from referee.tracking.rhythm import Rhythm
 from referee.tracking.rounds import RoundReader, Vetted
 from referee.tracking.walks import Walk, Walks, swung, was_covered
 from referee.video.geometry import Box
@@ -25,8 +23,7 @@ _LANE = 3.0  # palms each way from a hand, in which its strokes are looked for
 _SPOT = 1.1  # palms: the same, where other motion in the lane has drowned them
 _PUMPERS = 1 / 3  # of the players must pump; the others may just show their figure
 _RESTS = 0.55  # seconds for which even the slowest count does not leave a fist where it landed
-_LAST_STROKE = 0.6  # seconds before a beat, at a usual pace
-_AWAY = 2.0  # seconds for which a fist that pauses out of sight is gone: a stroke, and the pause
+LAST_STROKE = 0.6  # seconds before a beat, at a usual pace
 
 
 class Cause(Enum):
@@ -44,15 +41,13 @@ class Proposal:
 
 
 class Vetter:
-    def __init__(self, round_reader: RoundReader, movement: Movement) -> None:
+    def __init__(self, round_reader: RoundReader, lookup: Lookup, movement: Movement) -> None:
         self._round_reader, self._movement, self._walks = round_reader, movement, Walks()
-        lookup = Lookup(round_reader.tracker.reader, round_reader.buffer)
-        self.pumping = Pumping(lookup)
-        self._pauses = Pauses(lookup, self.pumping, movement)
+        self._lookup, self._pumping = lookup, Pumping(lookup)
+        self._pauses = Pauses(lookup, self._pumping, movement)
         self.passers = Passers()
         self.handless = 0  # rhythms after which no hand was found
-        self._unfinished: list[tuple[float, list[Part]]] = []  # beats that no hand bore out
-        self._paused = -math.inf  # the last of those after which the fists were seen to count on
+        self.paused = -math.inf  # the last beat after which the fists were seen to count on
 
     def see(self, now: float, people: Sequence[Person]) -> None:
         self._walks.add(now, people)
@@ -87,41 +82,14 @@ class Vetter:
         hidden = disturbed & {*proposal.in_play} or proposal.in_play
         return Vetted(doubts=dict.fromkeys(hidden, Doubt.HIDDEN))
 
-    def broke_off(self, beat: float) -> Doubt | None:
-        """Why no hand bore out this beat, if a count did end there."""
-        buffer, parts = self._round_reader.buffer, self._parts_on(beat)
-        now, since = max(buffer.now(), beat + IN_STEP), max(beat - _AWAY, self._movement.thrown)
-        self._unfinished = [(beat, parts), *(each for each in self._unfinished if each[0] > since)]
-        if beat == self._paused:
-            return Doubt.UNEVEN
-        if jumps_in(buffer, beat - _LAST_STROKE, now) and self.pumping.was_counting(parts):
-            return Doubt.CUT
-        moved = [t for t in self._round_reader.tracker.hands.tracks if t.stroke > STROKE_MOTION]
-        if self.pumping.was_withdrawn(parts, [track.hand for track in moved if track.lost], now):
-            return Doubt.BRIEF
-        # A stumble, a rebound or a pause out of sight can hide the rhythm that ends in a figure.
-        held = any(track.is_steady and self._may_be_thrown(track.hand, beat) for track in moved)
-        counted = (self.pumping.was_counting(each) for _, each in self._unfinished)
-        return Doubt.UNEVEN if held and any(counted) else None
-
-    def has_spliced_rock(self, judged: Judged) -> bool:
-        """Almost any other moment of a match shows fists, so a jump to one looks like rock."""
-        fists = [hand for p, hand in judged.hands.items() if judged.throws[p] is Figure.ROCK]
-        span = judged.beat - _LAST_STROKE, judged.time
-        jumps = jumps_in(self._round_reader.buffer, *span) if fists else []
-        return any(self.pumping.came_with(fist, jump) for jump in jumps for fist in fists)
-
-    def _may_be_thrown(self, hand: Hand, beat: float) -> bool:
-        """A fist may also cheer, or only seem to have moved because someone has passed it."""
-        heads = [each.head for each in self._round_reader.tracker.people.people if each.has_face]
-        head = min(heads, key=lambda head: math.dist(head.centre, hand.centre), default=None)
-        return is_open(hand) or not (_cheers(hand, head) or self.passers.disturb(beat))
+    def rhythm_on(self, beat: float) -> Rhythm:
+        return Rhythm(self._lookup, self._parts_on(beat))
 
     def _is_plain(self, hand: Hand, beat: float, walks: Sequence[Walk]) -> bool:
         """Whether it opened with every walker well away, which none of them can have feigned."""
         times = beat - IN_STEP, beat, beat + IN_STEP
         clear = all(walk.is_clear_of(hand, time) for walk in walks for time in times)
-        return clear and is_open(hand) and self.pumping.was_a_fist(hand, beat + IN_STEP)
+        return clear and is_open(hand) and self._pumping.was_a_fist(hand, beat + IN_STEP)
 
     def _seen(
         self,
@@ -137,21 +105,21 @@ class Vetter:
         own = self._own_pumps(lanes, hands, beat, needed)
         if self._is_counting(own, lanes, hands):
             return None
-        own = {p: self.pumping.at_its_tempo(hands[p], pump, lanes[p]) for p, pump in own.items()}
+        own = {p: self._pumping.at_its_tempo(hands[p], pump, lanes[p]) for p, pump in own.items()}
         needed, doubts = self._borne_out(own, hands, people, lanes, needed)
         by_absence = needed > 0
         if needed and len(hands) < len(in_play) and not (self._movement.ended or disturbed):
-            needed -= self.pumping.vanished(self._parts_on(beat), list(hands.values()))
+            needed -= self.rhythm_on(beat).has_hidden_thrower(list(hands.values()))
         self.handless += bool(needed and not hands)
         if needed > len(doubts):
-            stops = [pump.due for p, pump in own.items() if self.pumping.stood(hands[p], pump)]
+            stops = [pump.due for p, pump in own.items() if self._pumping.stood(hands[p], pump)]
             if stops:  # too brief or too high for a throw, so the count may go on
                 self._movement.rest(beat, min(stops))
             return None
         match self._sequel(beat, own, hands, people, lanes):
             case Sequel(Then.COUNTED_ON, start):
                 self._movement.rest(beat, start)
-                self._paused = beat
+                self.paused = beat
                 return None
             case Sequel(then, time):
                 self._movement.thrown = time
@@ -203,14 +171,14 @@ class Vetter:
         for player, pump in own.items():
             hand, person = hands[player], people.get(player)
             if needed and not pump.stayed:
-                needed -= self.pumping.opened(hand, pump)
+                needed -= self._pumping.opened(hand, pump)
             elif needed:
                 head = person.head if person and person.has_face else None
-                ending = self.pumping.ending(hand, pump, lanes[player], head, alone=alone)
+                ending = self._pumping.ending(hand, pump, lanes[player], head, alone=alone)
                 if ending is None:
                     continue
                 odd = self._is_odd(ending, player, hand, person)
-                if odd and _cheers(hand, head):
+                if odd and cheers(hand, head):
                     continue
                 if odd and player in named:
                     doubts[player] = Doubt.PAUSED
@@ -237,13 +205,13 @@ class Vetter:
 
     def _were_covered(self, beat: float, heads: Mapping[str, Box]) -> bool:
         """A brisk passer can fall between the looks for faces. One face alone may have turned."""
-        buffer, span = self._round_reader.buffer, (beat - _LAST_STROKE, beat + IN_STEP)
+        buffer, span = self._round_reader.buffer, (beat - LAST_STROKE, beat + IN_STEP)
         return sum(was_covered(buffer, head, *span) for head in heads.values()) > 1
 
     def _has_opened(self, beat: float, hands: Mapping[str, Hand]) -> bool:
         """Whether some fist had become another figure by this beat."""
         shown = (hand for hand in hands.values() if is_open(hand) and hand.is_clear)
-        return any(self.pumping.was_a_fist(hand, beat) for hand in shown)
+        return any(self._pumping.was_a_fist(hand, beat) for hand in shown)
 
     def _has_landed(self, proposal: Proposal, hands: Mapping[str, Hand]) -> bool:
         """Whether, seen close up, some fist seems to have pumped and stayed."""
@@ -269,7 +237,7 @@ class Vetter:
                 continue
             pump = self._pump_in(self._lane(player, hands, _SPOT), beat)
             # So close up, a still fist that is hidden twice looks like one that has left twice.
-            if pump and (is_open(hand) or self.pumping.was_raised(hand, pump, lane)):
+            if pump and (is_open(hand) or self._pumping.was_raised(hand, pump, lane)):
                 own[player] = pump
         return own
 
@@ -305,5 +273,5 @@ class Vetter:
         return Box(x - left, y - up, left + right, up + down).clipped(room)
 
 
-def _cheers(fist: Hand, head: Box | None) -> bool:
+def cheers(fist: Hand, head: Box | None) -> bool:
     return head is not None and fist.centre[1] < head.y + head.height

@@ -1,0 +1,62 @@
+"""Counts that ended in nothing that can be read, so that each becomes a void round."""
+
+import math
+
+from referee.judging.holds import STROKE_MOTION
+from referee.rules.figures import Figure
+from referee.tracking.interruptions import jumps_in
+from referee.tracking.judged import Judged
+from referee.tracking.lookup import Lookup, is_open
+from referee.tracking.movement import IN_STEP, Movement
+from referee.tracking.ownership import Doubt
+from referee.tracking.pumping import Pumping
+from referee.tracking.rhythm import Rhythm
+from referee.tracking.rounds import RoundReader
+from referee.tracking.vetting import LAST_STROKE, Vetter, cheers
+from referee.vision.hand import Hand
+
+_AWAY = 2.0  # seconds for which a fist that pauses out of sight is gone: a stroke, and the pause
+
+
+class Breaks:
+    def __init__(
+        self, round_reader: RoundReader, lookup: Lookup, movement: Movement, vetter: Vetter
+    ) -> None:
+        self._round_reader, self._movement, self._vetter = round_reader, movement, vetter
+        self._lookup, self._pumping = lookup, Pumping(lookup)
+        self._unfinished: list[tuple[float, Rhythm]] = []  # beats that no hand bore out
+
+    def take_cut(self) -> float | None:
+        """The time of a cut to another scene, once, if it came in the middle of a count."""
+        cut, parts = self._movement.take_cut()
+        return cut if Rhythm(self._lookup, parts).was_a_count() else None
+
+    def broke_off(self, beat: float) -> Doubt | None:
+        """Why no hand bore out this beat, if a count did end there."""
+        buffer, rhythm = self._round_reader.buffer, self._vetter.rhythm_on(beat)
+        now, since = max(buffer.now(), beat + IN_STEP), max(beat - _AWAY, self._movement.thrown)
+        self._unfinished = [(beat, rhythm), *(old for old in self._unfinished if old[0] > since)]
+        if beat == self._vetter.paused:
+            return Doubt.UNEVEN
+        if jumps_in(buffer, beat - LAST_STROKE, now) and rhythm.was_a_count():
+            return Doubt.CUT
+        moved = [t for t in self._round_reader.tracker.hands.tracks if t.stroke > STROKE_MOTION]
+        if rhythm.was_withdrawn([track.hand for track in moved if track.lost], now):
+            return Doubt.BRIEF
+        # A stumble, a rebound or a pause out of sight can hide the rhythm that ends in a figure.
+        held = any(track.is_steady and self._may_be_thrown(track.hand, beat) for track in moved)
+        counted = (each.was_a_count() for _, each in self._unfinished)
+        return Doubt.UNEVEN if held and any(counted) else None
+
+    def has_spliced_rock(self, judged: Judged) -> bool:
+        """Almost any other moment of a match shows fists, so a jump to one looks like rock."""
+        fists = [hand for p, hand in judged.hands.items() if judged.throws[p] is Figure.ROCK]
+        span = judged.beat - LAST_STROKE, judged.time
+        jumps = jumps_in(self._round_reader.buffer, *span) if fists else []
+        return any(self._pumping.came_with(fist, jump) for jump in jumps for fist in fists)
+
+    def _may_be_thrown(self, hand: Hand, beat: float) -> bool:
+        """A fist may also cheer, or only seem to have moved because someone has passed it."""
+        heads = [each.head for each in self._round_reader.tracker.people.people if each.has_face]
+        head = min(heads, key=lambda head: math.dist(head.centre, hand.centre), default=None)
+        return is_open(hand) or not (cheers(hand, head) or self._vetter.passers.disturb(beat))
