@@ -4,7 +4,6 @@ python -m benchmarks.broken UNSEEN/clips CLIPS.json
 """
 
 import argparse
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
 from pathlib import Path
@@ -14,7 +13,7 @@ import numpy as np
 
 import referee
 from benchmarks.pumps import stalled
-from benchmarks.report import OUTCOMES, table
+from benchmarks.report import OUTCOMES, table, tally
 from benchmarks.tiles import Clip, load_clips
 from referee.video.files import Video
 
@@ -107,12 +106,12 @@ def called(clip: Clip, frames: Iterable[tuple[float, np.ndarray]]) -> str:
 
 
 def measure(clips: Sequence[Clip]) -> None:
-    counts: dict[str, Counter[str]] = {}
-    for n, clip in enumerate(clips):
-        for name, *films in _cases(clip, clips[n - 2]):
-            counts.setdefault(name, Counter())[outcome(clip, *films)] += 1
-    rows = [(name, *(each[o] for o in COLUMNS)) for name, each in counts.items()]
-    table(("how the count ends", *COLUMNS), rows)
+    results = (
+        ([name], outcome(clip, *films))
+        for n, clip in enumerate(clips)
+        for name, *films in _cases(clip, clips[n - 2])
+    )
+    table(("how the count ends", *COLUMNS), tally(results, COLUMNS))
 
 
 def main() -> None:

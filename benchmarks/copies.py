@@ -6,7 +6,6 @@ python -m benchmarks.copies UNSEEN/clips CLIPS.json [COPIES] [--seed N]
 import argparse
 import math
 import random
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,7 +15,7 @@ import numpy as np
 
 from benchmarks.broken import COLUMNS, SIZE, called, picture_at
 from benchmarks.pumps import stalled
-from benchmarks.report import table
+from benchmarks.report import table, tally
 from benchmarks.tiles import Clip, load_clips
 from referee.video.arrays import Image
 
@@ -75,13 +74,8 @@ def main() -> None:
     args = parser.parse_args()
     # The GIF has under 7 frames a second before it is slowed.
     clips = [clip for clip in load_clips(args.clips, args.truth) if clip.path.suffix != ".gif"]
-    counts: dict[str, Counter[str]] = {}
-    for seed in range(args.seed, args.seed + args.copies):
-        copy = Copy.random(clips, seed)
-        outcome = copy.outcome()
-        for kind in copy.kinds:
-            counts.setdefault(kind, Counter())[outcome] += 1
-    table(("copies", *COLUMNS), [(k, *(counts[k][c] for c in COLUMNS)) for k in sorted(counts)])
+    copies = (Copy.random(clips, seed) for seed in range(args.seed, args.seed + args.copies))
+    table(("copies", *COLUMNS), sorted(tally(((c.kinds, c.outcome()) for c in copies), COLUMNS)))
 
 
 if __name__ == "__main__":

@@ -6,14 +6,13 @@ python -m benchmarks.pumps [ROUNDS]
 import math
 import random
 import sys
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 import referee
-from benchmarks.report import OUTCOMES, table
+from benchmarks.report import OUTCOMES, table, tally
 from referee.rules.figures import THREE, Figure
 from referee.synthetic.scene import Plan, Scene
 from referee.video.arrays import Image
@@ -113,13 +112,8 @@ class Count:
 
 
 def main() -> None:
-    counts: dict[str, Counter[str]] = {}
-    for seed in range(int(sys.argv[1]) if sys.argv[1:] else 100):
-        count = Count.random(seed)
-        outcome = count.outcome()
-        for kind in count.kinds:
-            counts.setdefault(kind, Counter())[outcome] += 1
-    table(("counts", *COLUMNS), [(k, *(counts[k][c] for c in COLUMNS)) for k in sorted(counts)])
+    counts = map(Count.random, range(int(sys.argv[1]) if sys.argv[1:] else 100))
+    table(("counts", *COLUMNS), sorted(tally(((c.kinds, c.outcome()) for c in counts), COLUMNS)))
 
 
 if __name__ == "__main__":

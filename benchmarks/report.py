@@ -1,5 +1,6 @@
 """Prints results in the form in which the docs hold them."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from referee import Match
@@ -25,6 +26,15 @@ def second_round(
             return "miscalled"
         result = "right" if right and second and len(played.faults) == truth.count(None) else "void"
     return result
+
+
+def tally(results: Iterable[tuple[Iterable[str], str]], columns: Sequence[str]) -> list[tuple]:
+    """A row for each kind, of the outcomes of the trials that are of that kind."""
+    counts = defaultdict[str, Counter[str]](Counter)
+    for kinds, outcome in results:
+        for kind in kinds:
+            counts[kind][outcome] += 1
+    return [(kind, *(each[column] for column in columns)) for kind, each in counts.items()]
 
 
 def table(header: Sequence[object], rows: Iterable[Sequence[object]]) -> None:
