@@ -5,7 +5,7 @@ import cv2
 import numpy as np
 import pytest
 
-from benchmarks import broken
+from benchmarks import broken, tables
 from benchmarks.copies import Copy
 from benchmarks.tiles import THROW, Tile, beats, deal, table_frames
 from referee.judging.naming import name
@@ -27,6 +27,12 @@ def test_tiled_clips_are_read_right(reader, clips, known):
         " ".join(t.clip.figure for t in r) for r in dealt
     ]
     assert [played.time for played in rounds] == pytest.approx(beats(4), abs=0.15)
+
+
+def test_a_compressed_table_of_three_loses_no_round(clips, tmp_path):
+    dealt = deal(clips("pump"), 3, 7, seed=3)
+    video = tables.write(table_frames(dealt, tables.SIZES["1080p"]), tmp_path / "table.mp4")
+    assert tables.marks(dealt, tables.watch(video, 3, None))["rounds"] == 7
 
 
 def test_a_delayed_clip_is_late(reader, clips):
@@ -76,13 +82,14 @@ def test_a_count_whose_rhythm_a_freeze_hides_is_void(clips, name, when):
 
 def test_a_rock_whose_rebound_passes_for_a_stroke_does_not_vanish(clips):
     (clip,) = clips("pump-rock-0026")
-    assert Copy(clip, angle=25).outcome() in ("right", "void")
+    assert Copy(clip, angle=25).outcome() == "void"
 
 
-def test_a_pause_before_a_long_last_stroke_is_not_rock(clips):
+def test_a_pause_before_a_long_last_stroke_is_not_rock(reader, clips):
     (clip,) = clips("pump-paper-0209")
     copy = Copy(clip, angle=25, slower=1.5, fps=15, stall=(-0.3, 0.8))
-    assert copy.outcome() in ("right", "void")
+    (played,) = watched(reader, (Frame(*each) for each in copy.frames()), 2)
+    assert played.status == "void"
 
 
 @pytest.mark.parametrize(
@@ -105,7 +112,7 @@ def test_a_last_stroke_may_change_more_than_the_count_did(clips, name, style):
     ],
 )
 def test_a_count_that_cannot_be_followed_out_of_the_picture_does_not_vanish(clips, name, style):
-    assert Copy(*clips(name), *style).outcome() in ("right", "void")
+    assert Copy(*clips(name), *style).outcome() == "void"
 
 
 @pytest.mark.parametrize(

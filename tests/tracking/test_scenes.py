@@ -46,7 +46,7 @@ def test_a_throw_that_a_passer_was_well_away_from_is_scored():
 
 @pytest.mark.parametrize("seed", [0, 34])
 def test_a_count_behind_a_passer_with_no_face_does_not_vanish(seed):
-    assert rendered.outcome(rendered.faceless_passer, seed) in ("right", "void")
+    assert rendered.outcome(rendered.faceless_passer, seed) == "void"
 
 
 @pytest.mark.parametrize("beats", [None, rendered.BEATS])
