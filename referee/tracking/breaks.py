@@ -29,7 +29,7 @@ class Breaks:
     def take_cut(self) -> float | None:
         """The time of a cut to another scene, once, if it came in the middle of a count."""
         cut, parts = self._movement.take_cut()
-        return cut if Rhythm(self._lookup, parts).was_a_count() else None
+        return cut if cut is not None and Rhythm(self._lookup, parts).was_a_count() else None
 
     def broke_off(self, beat: float) -> Doubt | None:
         """Why no hand bore out this beat, if a count did end there."""
