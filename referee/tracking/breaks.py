@@ -45,7 +45,7 @@ class Breaks:
             return Doubt.BRIEF
         # A stumble, a rebound or a pause out of sight can hide the rhythm that ends in a figure.
         held = any(track.is_steady and self._may_be_thrown(track.hand, beat) for track in moved)
-        counted = (each.was_a_count() for _, each in self._unfinished)
+        counted = (each.was_a_count(before_a_hand=True) for _, each in self._unfinished)
         return Doubt.UNEVEN if held and any(counted) else None
 
     def has_spliced_rock(self, judged: Judged) -> bool:

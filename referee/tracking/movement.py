@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from referee.judging.arrivals import Arrivals
-from referee.judging.strokes import MEMORY, Pump, Rest, pumps, set_off, turns_since
+from referee.judging.strokes import MEMORY, SLOWEST, Pump, Rest, pumps, set_off, turns_since
 from referee.tracking.interruptions import Cuts
 from referee.video.buffer import FrameBuffer
 from referee.video.geometry import Box
@@ -22,6 +22,7 @@ _SHALLOWEST = 0.004  # log levels: a codec's flicker is less, and a lively pump 
 _NOISE = 1.7  # times a part's change between quiet frames: noise swings up to 1.35, a fist from 2.2
 _LOOK_ON = 0.3  # seconds after a landing, before which no pump is due
 _STILL = 0.2  # seconds before a hand is due to leave, or is seen to, at which it is in its place
+_IN_TWO_STROKES = 3  # turns: at the top, at the bottom, and at the top again
 
 
 class Movement:
@@ -92,11 +93,11 @@ class Movement:
             found = pumps(samples, (self.thrown, beat - IN_STEP), self._rests)
             near = [pump for pump in found if pump.landing < beat + IN_STEP]
             pump = min(near, key=lambda p: (not p.stayed, abs(p.landing - beat)), default=None)
-            if not (goes_on and pump):
+            # Both ends of a brisk stroke are near the beat: the first is left, the second may stay.
+            dues = [p.due for p in near if not p.rose and self._seen <= p.due + SAME_BEAT]
+            if not (goes_on and pump and dues) or pump.stayed:
                 return pump
-            if pump.stayed or pump.rose or self._seen > pump.due + SAME_BEAT:
-                return pump
-            until = max(pump.due, self._seen + SAME_BEAT / 2)
+            until = max(min(dues), self._seen + SAME_BEAT / 2)
 
     def set_off(self, lane: Box, width: float, pump: Pump, until: float) -> float | None:
         """When the hand left where this pump had stopped, if it does by then."""
@@ -117,6 +118,12 @@ class Movement:
         swings = self._swings
         both = swings.within(lane, width, until), swings.distances(lane, width, start - _STILL)
         return min((turns_since([s for s in b if s[0] <= until], start) for b in both), key=len)
+
+    def had_just_begun(self, lane: Box, width: float, landing: float) -> bool:
+        """Whether the hand was seen to set off from rest less than two strokes before it landed."""
+        start = landing - 2 * SLOWEST
+        seen = self._swings.remembers(start)
+        return seen and len(self.turns(lane, width, start, landing)) < _IN_TWO_STROKES
 
     def _look_on(self, until: float) -> bool:
         """Whether the source goes on so long."""

@@ -96,11 +96,15 @@ class Pauses:
         closed = (hand for hand in others if not any(hand is each for each in shown))
         waiting = [Fist(hand, pump, hand.box) for hand in closed]
         due = max((f.pump.due for f in fists if f.pump.stayed), default=pump.due)
+        early = all(self._movement.had_just_begun(f.lane, width, f.pump.landing) for f in fists)
         while starts := self._starts(fists, width, due):
             leaving = zip(fists, starts, strict=True)
             moved = [self._placed(fist) for fist, start in leaving if self._left(fist.hand, start)]
             if moved:
-                return self._follow(moved, waiting, period, width, min(starts))
+                sequel = self._follow(moved, waiting, period, width, min(starts))
+                if early and sequel is None:  # what follows is the rest of this count
+                    return Sequel(Then.COUNTED_ON, min(starts) - _UNNOTICED * period)
+                return sequel
             due = max(starts) + _UNDER_WAY[-1]  # they have only stirred, and may yet set off
             if any(lookup.lay_open(fist.hand, due) for fist in fists):
                 break
@@ -160,6 +164,8 @@ class Pauses:
                 opened = any(joined or _is_figure(hand) for _, hand in landed)
                 if over or opened:
                     break
+        if not (landed or any(fist.hand.is_clear for fist in fists)):
+            return Sequel(Then.UNCLEAR, time)  # so blurred a fist is easily lost in its next stroke
         resumed = start - _UNNOTICED * period
         landed = [(self._with_other_end(fist, hand), hand) for fist, hand in landed]
         if turns < 2 and landed and all(fist.left_its_strokes(hand) for fist, hand in landed):

@@ -14,7 +14,7 @@ _BRIEFLY = 0.3, 0.2, 0.4, 0.1, 0.5  # seconds before a hand has gone, that may s
 _PARTS_SEARCHED = 2
 _WIDER = 0.5, 1.25  # of its own width, by which the strongest part is grown
 _NARROW = 4  # parts that pump together: fewer are not worth the search for a withdrawn hand
-_BROAD, _BEFORE_A_FIGURE = 12, 8  # parts that stand in for a sharp fist; a dancer has up to ten
+_BROAD, _BEFORE_A_HAND = 12, 8  # parts that stand in for a sharp fist; a dancer has up to ten
 
 
 class _Maker(Enum):
@@ -27,9 +27,12 @@ class Rhythm:
     def __init__(self, lookup: Lookup, parts: Sequence[Part]) -> None:
         self._lookup, self._parts = lookup, parts
 
-    def was_a_count(self, broad: int = _BROAD) -> bool:
-        """The fist may be a blur in every frame, so a rhythm in `broad` parts will do."""
-        maker = self._maker
+    def was_a_count(self, *, before_a_hand: bool = False) -> bool:
+        """The fist may be a blur in every frame, so a broad rhythm will do.
+
+        It may be narrower where a hand was seen at its end.
+        """
+        maker, broad = self._maker, _BEFORE_A_HAND if before_a_hand else _BROAD
         return maker is _Maker.FIST or (maker is _Maker.BLUR and len(self._parts) >= broad)
 
     def was_withdrawn(self, lost: Sequence[Hand], now: float) -> bool:
@@ -45,7 +48,7 @@ class Rhythm:
         )
         last = next((hand for hand in chain(lost, shown) if hand.is_clear), None)
         gone = last is not None and not self._lookup.seen(last, now)[0]
-        return gone and self.was_a_count(_BEFORE_A_FIGURE)
+        return gone and self.was_a_count(before_a_hand=True)
 
     def has_hidden_thrower(self, known: Sequence[Hand]) -> bool:
         """Whether a fist pumped and stayed in a part where none of these hands is."""
