@@ -65,6 +65,9 @@ class BeatDetector:
             return beat
         if (broken := self._stays_broken(before=now - _RESUMED)) is not None:
             return broken
+        if not self.pumping and (arrival := self._breaks.take_arrival()) is not None:
+            self._cause = Cause.ARRIVAL
+            return arrival
         self._cause = Cause.PASSER
         return self._vetter.passers.probe(now, after=movement.thrown + _NEXT_STROKE)
 
@@ -87,7 +90,7 @@ class BeatDetector:
         vet = partial(self._vetter.vet, Proposal(beat, in_play, cause))
         judged = self._round_reader.judge(terms, in_play, vet)
         if judged is None:
-            if cause is Cause.LANDING and (doubt := self._breaks.broke_off(beat)):
+            if cause is not Cause.PASSER and (doubt := self._breaks.broke_off(beat)):
                 self._broken = beat, doubt
             return None, beat
         moments = judged.moments.values()

@@ -1,13 +1,14 @@
 """Counts that ended in nothing that can be read, so that each becomes a void round."""
 
 import math
+from dataclasses import dataclass
 
 from referee.judging.holds import STROKE_MOTION
 from referee.rules.figures import Figure
 from referee.tracking.interruptions import jumps_in
 from referee.tracking.judged import Judged
 from referee.tracking.lookup import Lookup, is_open
-from referee.tracking.movement import IN_STEP, Movement
+from referee.tracking.movement import IN_STEP, SAME_BEAT, Movement
 from referee.tracking.ownership import Doubt
 from referee.tracking.pumping import Pumping
 from referee.tracking.rhythm import Rhythm
@@ -18,13 +19,23 @@ from referee.vision.hand import Hand
 _AWAY = 2.0  # seconds for which a fist that pauses out of sight is gone: a stroke, and the pause
 
 
+@dataclass(frozen=True)
+class _Unfinished:
+    """A beat that no hand bore out."""
+
+    beat: float
+    rhythm: Rhythm
+    unseen: bool  # whether no hand that moved was clearly seen on it
+
+
 class Breaks:
     def __init__(
         self, round_reader: RoundReader, lookup: Lookup, movement: Movement, vetter: Vetter
     ) -> None:
         self._round_reader, self._movement, self._vetter = round_reader, movement, vetter
         self._lookup, self._pumping = lookup, Pumping(lookup)
-        self._unfinished: list[tuple[float, Rhythm]] = []  # beats that no hand bore out
+        self._unfinished: list[_Unfinished] = []
+        self._arrived = -math.inf
 
     def take_cut(self) -> float | None:
         """The time of a cut to another scene, once, if it came in the middle of a count."""
@@ -35,18 +46,33 @@ class Breaks:
         """Why no hand bore out this beat, if a count did end there."""
         buffer, rhythm = self._round_reader.buffer, self._vetter.rhythm_on(beat)
         now, since = max(buffer.now(), beat + IN_STEP), max(beat - _AWAY, self._movement.thrown)
-        self._unfinished = [(beat, rhythm), *(old for old in self._unfinished if old[0] > since)]
+        moved = [t for t in self._round_reader.tracker.hands.tracks if t.stroke > STROKE_MOTION]
+        latest = _Unfinished(beat, rhythm, not any(track.well_seen for track in moved))
+        self._unfinished = [latest, *(old for old in self._unfinished if old.beat > since)]
         if beat == self._vetter.paused:
             return Doubt.UNEVEN
         if jumps_in(buffer, beat - LAST_STROKE, now) and rhythm.was_a_count():
             return Doubt.CUT
-        moved = [t for t in self._round_reader.tracker.hands.tracks if t.stroke > STROKE_MOTION]
         if rhythm.was_withdrawn([track.hand for track in moved if track.lost], now):
             return Doubt.BRIEF
         # A stumble, a rebound or a pause out of sight can hide the rhythm that ends in a figure.
         held = any(track.is_steady and self._may_be_thrown(track.hand, beat) for track in moved)
-        counted = (each.was_a_count(before_a_hand=True) for _, each in self._unfinished)
+        counted = (each.rhythm.was_a_count(before_a_hand=True) for each in self._unfinished)
         return Doubt.UNEVEN if held and any(counted) else None
+
+    def take_arrival(self) -> float | None:
+        """When movement has come to rest after a count whose hands were not seen, once.
+
+        A fist that pauses out of sight, or lands as a blur, is first seen then.
+        """
+        moments, thrown = self._movement.arrivals.moments, self._movement.thrown
+        if not moments or moments[-1] == self._arrived:
+            return None
+        self._arrived = arrival = moments[-1]
+        since = max(arrival - _AWAY, thrown)
+        recent = (each for each in self._unfinished if since < each.beat < arrival - SAME_BEAT)
+        counted = (each.unseen and each.rhythm.was_a_count(before_a_hand=True) for each in recent)
+        return arrival if any(counted) else None
 
     def has_spliced_rock(self, judged: Judged) -> bool:
         """Almost any other moment of a match shows fists, so a jump to one looks like rock."""

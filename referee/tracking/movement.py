@@ -22,7 +22,7 @@ _SHALLOWEST = 0.004  # log levels: a codec's flicker is less, and a lively pump 
 _NOISE = 1.7  # times a part's change between quiet frames: noise swings up to 1.35, a fist from 2.2
 _LOOK_ON = 0.3  # seconds after a landing, before which no pump is due
 _STILL = 0.2  # seconds before a hand is due to leave, or is seen to, at which it is in its place
-_IN_TWO_STROKES = 3  # turns: at the top, at the bottom, and at the top again
+_WHOLE_COUNT = 1.8  # strokes from its first turn to its landing: a count of three has at least 2
 
 
 class Movement:
@@ -119,11 +119,11 @@ class Movement:
         both = swings.within(lane, width, until), swings.distances(lane, width, start - _STILL)
         return min((turns_since([s for s in b if s[0] <= until], start) for b in both), key=len)
 
-    def had_just_begun(self, lane: Box, width: float, landing: float) -> bool:
-        """Whether the hand was seen to set off from rest less than two strokes before it landed."""
-        start = landing - 2 * SLOWEST
-        seen = self._swings.remembers(start)
-        return seen and len(self.turns(lane, width, start, landing)) < _IN_TWO_STROKES
+    def had_just_begun(self, lane: Box, width: float, pump: Pump) -> bool:
+        """Whether the hand was seen at rest, and has since had no time for a whole count."""
+        start = max(pump.landing - 2 * SLOWEST, self._swings.earliest)
+        first = min(self.turns(lane, width, start, pump.landing), default=pump.landing)
+        return first > max(start + pump.period, pump.landing - _WHOLE_COUNT * pump.period)
 
     def _look_on(self, until: float) -> bool:
         """Whether the source goes on so long."""

@@ -69,7 +69,9 @@ Landing = tuple[Fist, Hand]
 
 class Then(Enum):
     COUNTED_ON = auto()
-    MOVED = auto()  # once, as hands are lowered, or lifted to be ready
+    COUNTED_ANEW = auto()
+    LEFT = auto()  # their strokes, for a place where no count goes
+    MOVED = auto()  # once in another way, as hands are lowered, or lifted to be ready
     UNCLEAR = auto()
 
 
@@ -88,7 +90,7 @@ class Pauses:
     def sequel(
         self, fists: Sequence[Fist], others: Collection[Hand], period: float, width: float
     ) -> Sequel | None:
-        """None if some fist stays, or a new count follows. `others` were not seen to pump."""
+        """None if some fist stays, or strokes end in nothing. `others` were not seen to pump."""
         lookup, pump = self._lookup, fists[0].pump
         shown = [h for h in others if is_open(h) and lookup.lay_open(h, pump.landing + FRAME_GAP)]
         if not all(lookup.lay_open(hand, pump.previous) for hand in shown):
@@ -96,14 +98,14 @@ class Pauses:
         closed = (hand for hand in others if not any(hand is each for each in shown))
         waiting = [Fist(hand, pump, hand.box) for hand in closed]
         due = max((f.pump.due for f in fists if f.pump.stayed), default=pump.due)
-        early = all(self._movement.had_just_begun(f.lane, width, f.pump.landing) for f in fists)
+        early = all(self._movement.had_just_begun(f.lane, width, f.pump) for f in fists)
         while starts := self._starts(fists, width, due):
             leaving = zip(fists, starts, strict=True)
             moved = [self._placed(fist) for fist, start in leaving if self._left(fist.hand, start)]
             if moved:
                 sequel = self._follow(moved, waiting, period, width, min(starts))
-                if early and sequel is None:  # what follows is the rest of this count
-                    return Sequel(Then.COUNTED_ON, min(starts) - _UNNOTICED * period)
+                if early and sequel and sequel.then is Then.COUNTED_ANEW:
+                    return Sequel(Then.COUNTED_ON, sequel.time)  # after a false start
                 return sequel
             due = max(starts) + _UNDER_WAY[-1]  # they have only stirred, and may yet set off
             if any(lookup.lay_open(fist.hand, due) for fist in fists):
@@ -148,14 +150,14 @@ class Pauses:
         start: float,
     ) -> Sequel | None:
         """Until a figure is held, the fists stop turning back, or they have made a whole count."""
-        time = start
+        time, resumed = start, start - _UNNOTICED * period
         while True:
             time += FRAME_GAP
             held = time + FRAME_GAP
             each = (self._movement.turns(fist.lane, width, start, held) for fist in fists)
             turns, last = statistics.median_low((len(t), max(t, default=start)) for t in each)
             if min(_strokes(turns, (last - start) / period)) > _FEWEST:
-                return None
+                return Sequel(Then.COUNTED_ANEW, resumed)
             found = [each for fist in fists for each in self._found(fist, time, turns > 0)]
             joined = not turns and any(self._shows_figure(fist, time) for fist in waiting)
             over = time > min(last + period + _SETTLES, start + _LONGEST)
@@ -166,7 +168,6 @@ class Pauses:
                     break
         if not (landed or any(fist.hand.is_clear for fist in fists)):
             return Sequel(Then.UNCLEAR, time)  # so blurred a fist is easily lost in its next stroke
-        resumed = start - _UNNOTICED * period
         landed = [(self._with_other_end(fist, hand), hand) for fist, hand in landed]
         if turns < 2 and landed and all(fist.left_its_strokes(hand) for fist, hand in landed):
             # To the motion, so long a move drowns a turn, and fingers that open look like one.
@@ -224,7 +225,7 @@ class Pauses:
 def _after_one_move(landed: Sequence[Landing], opened: bool) -> Then:
     """It is the last stroke only if it ends where a throw is likely, or can be and is a figure."""
     if all(fist.left_its_strokes(hand) for fist, hand in landed):
-        return Then.MOVED
+        return Then.LEFT
     if opened:
         likely = (f.retraced(hand) and f.nears_a_throw(hand) is not False for f, hand in landed)
         return Then.COUNTED_ON if any(likely) else Then.UNCLEAR
@@ -235,11 +236,13 @@ def _after_one_move(landed: Sequence[Landing], opened: bool) -> Then:
 def _after_strokes(
     landed: Sequence[Landing], opened: bool, strokes: Sequence[float]
 ) -> Then | None:
-    """None if they were a new count, or ended in no throw."""
+    """None if they ended in no throw."""
     made = statistics.mean(min(count, _FEWEST) for count in strokes)
     from_the_top = [fist.changed_ends(hand) for fist, hand in landed]
     going_on = made == _FEWEST and not opened  # a slow fist seems at rest wherever it turns
-    if not landed or going_on or (made > _SURELY_ALL and not any(from_the_top)):
+    if going_on or (made > _SURELY_ALL and not any(from_the_top)):
+        return Then.COUNTED_ANEW
+    if not landed:
         return None
     return Then.COUNTED_ON if made < _SURELY_FEWER or all(from_the_top) else Then.UNCLEAR
 

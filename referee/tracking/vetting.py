@@ -31,6 +31,7 @@ class Cause(Enum):
 
     LANDING = auto()
     PASSER = auto()
+    ARRIVAL = auto()  # out of any rhythm: the hands are only looked for
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,8 @@ class Vetter:
         self, proposal: Proposal, hands: Mapping[str, Hand], people: Mapping[str, Person]
     ) -> Vetted | None:
         """None unless a count ended here, in view or behind someone."""
+        if proposal.cause is Cause.ARRIVAL:
+            return None
         beat, walks = proposal.beat, self._walks.around(proposal.beat)
         heads = {p: person.head for p, person in people.items() if person.has_face}
         walking = {player for player, person in people.items() if person.number in walks}
@@ -112,10 +115,11 @@ class Vetter:
             needed -= self.rhythm_on(beat).has_hidden_thrower(list(hands.values()))
         self.handless += bool(needed and not hands)
         if needed > len(doubts):
-            stops = [pump.due for p, pump in own.items() if self._pumping.stood(hands[p], pump)]
-            if stops:  # too brief or too high for a throw, so the count may go on
-                self._movement.rest(beat, min(stops))
-            return None
+            stood = {p: pump for p, pump in own.items() if self._pumping.stood(hands[p], pump)}
+            sequel = (
+                self._sequel(beat, stood, hands, people, lanes) if len(stood) >= needed else None
+            )
+            return self._after_a_stop(proposal, stood.values(), sequel)
         match self._sequel(beat, own, hands, people, lanes):
             case Sequel(Then.COUNTED_ON, start):
                 self._movement.rest(beat, start)
@@ -134,6 +138,17 @@ class Vetter:
             if pump.rose
         }
         return Vetted(pauses, by_absence=by_absence)
+
+    def _after_a_stop(
+        self, proposal: Proposal, stood: Collection[Pump], sequel: Sequel | None
+    ) -> Vetted | None:
+        """Too brief or too high for a throw, so the count goes on, unless it has plainly ended."""
+        if sequel and sequel.then in (Then.COUNTED_ANEW, Then.LEFT):
+            self._movement.thrown = sequel.time
+            return Vetted(doubts=dict.fromkeys(proposal.in_play, Doubt.PAUSED))
+        if stood:
+            self._movement.rest(proposal.beat, min(pump.due for pump in stood))
+        return None
 
     def _sequel(
         self,

@@ -71,8 +71,10 @@ class Swings:
             for each in (self._times, self._sums, self._cells, self._steps):
                 each.popleft()
 
-    def remembers(self, time: float) -> bool:
-        return bool(self._times) and self._times[0] <= time
+    @property
+    def earliest(self) -> float:
+        """The time of the oldest look that is remembered."""
+        return min(self._times, default=np.inf)
 
     def liveliest(self, count: int, least: float, width: float) -> list[tuple[Box, Swing]]:
         """The parts of a picture so wide that have changed most, and at `least` so much."""

@@ -1,10 +1,11 @@
 """A pause in the players' own count is no round of rocks, and a round of rocks is no pause."""
 
 from dataclasses import replace
+from functools import partial
 
 import pytest
 
-from benchmarks.pauses import TRIALS, moved
+from benchmarks.pauses import TRIALS, counted_again, moved
 from benchmarks.pumps import Count, stalled
 from referee import Figure
 from referee.synthetic.scene import Plan
@@ -121,3 +122,27 @@ def test_two_deep_strokes_that_each_swing_twice_are_no_new_count():
 def test_rocks_stand_when_the_hands_open_as_they_drop():
     count, _ = moved(-1.5, True, seed=3027)
     assert count.outcome() == "right"
+
+
+@pytest.mark.parametrize("seed", [12017, 13006])
+def test_a_pause_just_after_the_first_stroke_is_not_rock(seed):
+    count, _ = TRIALS["a pause within the one before that"](seed)
+    assert count.outcome() == "right"
+
+
+def test_brisk_rocks_are_no_part_of_the_next_count():
+    count, later = counted_again(seed=12022)
+    assert count.outcome(*later) == "right"
+
+
+def test_rocks_from_a_recording_that_starts_in_mid_count_are_no_false_start():
+    count, later = counted_again(seed=14006)
+    assert count.start and count.outcome(*later) == "right"
+
+
+@pytest.mark.parametrize(
+    "trial", [counted_again, partial(moved, -1.5, True)], ids=["count", "drop"]
+)
+def test_upward_rocks_that_are_hardly_held_are_asked_about(trial):
+    count, later = trial(14036)
+    assert count.outcome(*later) == "void"

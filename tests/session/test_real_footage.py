@@ -73,16 +73,19 @@ def test_a_figure_that_is_taken_away_at_once_is_void(reader, clips):
     assert "hold your figure for half a second" in advice
 
 
-@pytest.mark.parametrize(("name", "when"), [("pump-scissors", -0.9), ("pump-paper-0209", -0.5)])
-def test_a_count_whose_rhythm_a_freeze_hides_is_void(clips, name, when):
+@pytest.mark.parametrize(
+    ("name", "when", "outcome"),
+    [("pump-scissors", -0.9, "right"), ("pump-paper-0209", -0.5, "void")],
+)
+def test_a_count_with_a_freeze_in_it_does_not_vanish(clips, name, when, outcome):
     (clip,) = clips(name)
     film = partial(broken.frozen, clip, when)
-    assert broken.outcome(clip, film, film) == "void"
+    assert broken.outcome(clip, film, film) == outcome
 
 
-def test_a_rock_whose_rebound_passes_for_a_stroke_does_not_vanish(clips):
+def test_a_rock_whose_rebound_passes_for_a_stroke_is_found(clips):
     (clip,) = clips("pump-rock-0026")
-    assert Copy(clip, angle=25).outcome() == "void"
+    assert Copy(clip, angle=25).outcome() == "right"
 
 
 def test_a_pause_before_a_long_last_stroke_is_not_rock(reader, clips):
@@ -109,6 +112,8 @@ def test_a_last_stroke_may_change_more_than_the_count_did(clips, name, style):
     [
         ("pump-rock-0026", (70, 0.8, 1.25, 10)),
         ("pump-paper-0027", (176, 0.82, 1.8, 15, (-0.38, 0.67))),
+        ("pump-scissors-0028", (9.33, 0.845, 1.454, 30, (-0.371, 0.609))),
+        ("pump-rock-0026", (65.1302, 0.77586, 1.02452, 10, (-0.54725, 0.68683))),
     ],
 )
 def test_a_count_that_cannot_be_followed_out_of_the_picture_does_not_vanish(clips, name, style):
@@ -125,6 +130,11 @@ def test_a_count_that_cannot_be_followed_out_of_the_picture_does_not_vanish(clip
 )
 def test_a_pause_is_not_rock_though_the_fist_stirs_or_then_throws_further(clips, name, style):
     assert Copy(*clips(name), *style).outcome() == "right"
+
+
+def test_blurred_fists_that_are_lost_after_a_pause_are_not_rocks(clips):
+    style = -60.39807, 0.627194, 1.29411, 7.5, (-0.39334, 0.42984)
+    assert Copy(*clips("pump-paper-0209"), *style).outcome() == "void"
 
 
 def test_a_brisk_count_whose_rebound_passes_for_a_stroke_everywhere_is_found(clips):
