@@ -16,7 +16,7 @@ from referee.tracking.rounds import RoundReader
 from referee.tracking.vetting import LAST_STROKE, Vetter, cheers
 from referee.vision.hand import Hand
 
-_AWAY = 2.0  # seconds for which a fist that pauses out of sight is gone: a stroke, and the pause
+_AWAY = 2.2  # seconds for which a fist that pauses out of sight is gone: a stroke, and the pause
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import math
 import statistics
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 
@@ -22,7 +23,8 @@ _SHALLOWEST = 0.004  # log levels: a codec's flicker is less, and a lively pump 
 _NOISE = 1.7  # times a part's change between quiet frames: noise swings up to 1.35, a fist from 2.2
 _LOOK_ON = 0.3  # seconds after a landing, before which no pump is due
 _STILL = 0.2  # seconds before a hand is due to leave, or is seen to, at which it is in its place
-_WHOLE_COUNT = 1.8  # strokes from its first turn to its landing: a count of three has at least 2
+_AT_REST = 0.85  # of a stroke without a turn: a fist that is counting goes up to 0.7
+_WHOLE_COUNT = 1.5  # strokes from its first turn to its landing: a count of three has 1.7 or more
 
 
 class Movement:
@@ -115,15 +117,23 @@ class Movement:
         A deep stroke can swing twice, and one from mid-way passes its start twice: the fewer count.
         """
         self._look_on(until)
-        swings = self._swings
-        both = swings.within(lane, width, until), swings.distances(lane, width, start - _STILL)
-        return min((turns_since([s for s in b if s[0] <= until], start) for b in both), key=len)
+        return min(self._turns_by_both(lane, width, start, until), key=len)
 
     def had_just_begun(self, lane: Box, width: float, pump: Pump) -> bool:
         """Whether the hand was seen at rest, and has since had no time for a whole count."""
         start = max(pump.landing - 2 * SLOWEST, self._swings.earliest)
-        first = min(self.turns(lane, width, start, pump.landing), default=pump.landing)
-        return first > max(start + pump.period, pump.landing - _WHOLE_COUNT * pump.period)
+        turns = chain(*self._turns_by_both(lane, width, start, pump.landing))
+        first = min(turns, default=pump.landing)
+        rested = first - start > _AT_REST * pump.period
+        return rested and pump.landing - first < _WHOLE_COUNT * pump.period
+
+    def _turns_by_both(
+        self, lane: Box, width: float, start: float, until: float
+    ) -> list[list[float]]:
+        """By the lane's swing, and by how unlike its look at the start it is."""
+        swings = self._swings
+        both = swings.within(lane, width, until), swings.distances(lane, width, start - _STILL)
+        return [turns_since([s for s in each if s[0] <= until], start) for each in both]
 
     def _look_on(self, until: float) -> bool:
         """Whether the source goes on so long."""

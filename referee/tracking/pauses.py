@@ -172,6 +172,8 @@ class Pauses:
         if turns < 2 and landed and all(fist.left_its_strokes(hand) for fist, hand in landed):
             # To the motion, so long a move drowns a turn, and fingers that open look like one.
             turns = 1 if any(self._drew_back(fist, start, time) for fist, _ in landed) else 0
+            if turns and 2 * len(landed) < len(fists):
+                return Sequel(Then.UNCLEAR, time)  # one fit against the many that have gone
         if turns:
             end = held if opened else last + period / 2
             then = _after_strokes(landed, opened, _strokes(turns, (end - start) / period))

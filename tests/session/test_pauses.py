@@ -124,6 +124,11 @@ def test_rocks_stand_when_the_hands_open_as_they_drop():
     assert count.outcome() == "right"
 
 
+def test_one_hand_of_three_that_seems_to_draw_back_as_they_drop_makes_no_throw():
+    count, _ = moved(-1.5, True, seed=14035)
+    assert count.outcome() == "void"
+
+
 @pytest.mark.parametrize("seed", [12017, 13006])
 def test_a_pause_just_after_the_first_stroke_is_not_rock(seed):
     count, _ = TRIALS["a pause within the one before that"](seed)

@@ -137,6 +137,20 @@ def test_blurred_fists_that_are_lost_after_a_pause_are_not_rocks(clips):
     assert Copy(*clips("pump-paper-0209"), *style).outcome() == "void"
 
 
+def test_a_whole_count_of_rocks_stands_when_the_next_follows_at_once(reader, clips):
+    """The first stroke of this one is shallow, which must not make the rest a false start."""
+    rocks, paper = (
+        Copy(*clips(name), 47, 0.79, 1.18, 15) for name in ("pump-rock-0208", "pump-paper-0209")
+    )
+    held = rocks.clip.throw * rocks.slower + 0.9
+    frames = [Frame(t, image) for t, image in rocks.frames() if t < held]
+    frames += [Frame(frames[-1].time + 1 / 15 + t, image) for t, image in paper.frames()]
+    assert [figures(played) for played in watched(reader, frames, 2)] == [
+        "rock rock",
+        "paper paper",
+    ]
+
+
 def test_a_brisk_count_whose_rebound_passes_for_a_stroke_everywhere_is_found(clips):
     assert Copy(*clips("pump-rock-0026"), 99, 0.71, 0.65, 10).outcome() == "right"
 
