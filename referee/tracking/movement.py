@@ -119,13 +119,13 @@ class Movement:
         self._look_on(until)
         return min(self._turns_by_both(lane, width, start, until), key=len)
 
-    def had_just_begun(self, lane: Box, width: float, pump: Pump) -> bool:
+    def had_just_begun(self, lane: Box, width: float, pump: Pump, period: float) -> bool:
         """Whether the hand was seen at rest, and has since had no time for a whole count."""
         start = max(pump.landing - 2 * SLOWEST, self._swings.earliest)
         turns = chain(*self._turns_by_both(lane, width, start, pump.landing))
         first = min(turns, default=pump.landing)
-        rested = first - start > _AT_REST * pump.period
-        return rested and pump.landing - first < _WHOLE_COUNT * pump.period
+        rested = first - start > _AT_REST * period
+        return rested and pump.landing - first < _WHOLE_COUNT * period
 
     def _turns_by_both(
         self, lane: Box, width: float, start: float, until: float

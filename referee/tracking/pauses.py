@@ -18,6 +18,7 @@ from referee.video.geometry import Box, Point
 from referee.vision.hand import Hand, best_of_each
 
 _DRAWN_OUT = 1.5  # seconds after a landing for which a stroke can still come, held back or slow
+_SUSPENSE = 1.0  # seconds: the same after it was due, which is later for a slow pumper
 _FEWEST = 3  # strokes in a count, so that at most two are left after a pause
 _SURELY_FEWER, _SURELY_ALL = 2.4, 2.7  # as measured: two strokes give up to 2.35, three about 2.9
 _UNNOTICED = 0.3  # of a stroke, before a fist is seen to have set off
@@ -98,7 +99,7 @@ class Pauses:
         closed = (hand for hand in others if not any(hand is each for each in shown))
         waiting = [Fist(hand, pump, hand.box) for hand in closed]
         due = max((f.pump.due for f in fists if f.pump.stayed), default=pump.due)
-        early = all(self._movement.had_just_begun(f.lane, width, f.pump) for f in fists)
+        early = all(self._movement.had_just_begun(f.lane, width, f.pump, period) for f in fists)
         while starts := self._starts(fists, width, due):
             leaving = zip(fists, starts, strict=True)
             moved = [self._placed(fist) for fist, start in leaving if self._left(fist.hand, start)]
@@ -114,7 +115,8 @@ class Pauses:
 
     def _starts(self, fists: Sequence[Fist], width: float, due: float) -> list[float] | None:
         """When each lane changed next, unless one stays as it is for longer than a pause."""
-        starts, until = [], max(fist.pump.landing for fist in fists) + _DRAWN_OUT
+        starts = []
+        until = max(max(f.pump.landing + _DRAWN_OUT, f.pump.due + _SUSPENSE) for f in fists)
         for fist in fists:
             start = self._movement.set_off(fist.lane, width, replace(fist.pump, due=due), until)
             if start is None:

@@ -116,11 +116,10 @@ class Vetter:
         self.handless += bool(needed and not hands)
         if needed > len(doubts):
             stood = {p: pump for p, pump in own.items() if self._pumping.stood(hands[p], pump)}
-            sequel = (
-                self._sequel(beat, stood, hands, people, lanes) if len(stood) >= needed else None
-            )
+            enough = len(stood) >= needed
+            sequel = self._sequel(proposal, stood, hands, people, lanes) if enough else None
             return self._after_a_stop(proposal, stood.values(), sequel)
-        match self._sequel(beat, own, hands, people, lanes):
+        match self._sequel(proposal, own, hands, people, lanes):
             case Sequel(Then.COUNTED_ON, start):
                 self._movement.rest(beat, start)
                 self.paused = beat
@@ -152,7 +151,7 @@ class Vetter:
 
     def _sequel(
         self,
-        beat: float,
+        proposal: Proposal,
         own: Mapping[str, Pump],
         hands: Mapping[str, Hand],
         people: Mapping[str, Person],
@@ -167,11 +166,18 @@ class Vetter:
             for p, pump in own.items()
         ]
         others = [hand for player, hand in hands.items() if player not in own]
+        if len(hands) < len(proposal.in_play):
+            others += self._resting_fists(hands.values())
         # A deep stroke can swing double in many parts, so the true tempo is among the slowest.
         theirs = [pump.period for pump in own.values()]
-        periods = sorted(theirs + [pump.period for _, pump in self._parts_on(beat)])
+        periods = sorted(theirs + [pump.period for _, pump in self._parts_on(proposal.beat)])
         period = max(periods[3 * len(periods) // 4], *theirs)
         return self._pauses.sequel(fists, others, period, self._round_reader.tracker.picture.width)
+
+    def _resting_fists(self, seated: Collection[Hand]) -> list[Hand]:
+        """A fist that never moves has no seat, though it may yet open on the last stroke."""
+        seen = (track.hand for track in self._round_reader.tracker.hands.tracks if not track.lost)
+        return [hand for hand in seen if not (is_open(hand) or any(hand is s for s in seated))]
 
     def _borne_out(
         self,

@@ -129,10 +129,28 @@ def test_one_hand_of_three_that_seems_to_draw_back_as_they_drop_makes_no_throw()
     assert count.outcome() == "void"
 
 
-@pytest.mark.parametrize("seed", [12017, 13006])
+@pytest.mark.parametrize("seed", [12017, 13006, 20009])
 def test_a_pause_just_after_the_first_stroke_is_not_rock(seed):
     count, _ = TRIALS["a pause within the one before that"](seed)
     assert count.outcome() == "right"
+
+
+@pytest.mark.parametrize("stroke", ["the last stroke", "the one before"])
+def test_the_slowest_count_may_also_pause_for_a_second(stroke):
+    count, _ = TRIALS[f"a pause within {stroke}"](20002)
+    assert count.tempo > 1.1 and count.stall[1] > 0.95
+    assert count.outcome() == "right"
+
+
+@pytest.mark.parametrize(("seed", "outcome"), [(24215, "right"), (23119, "void")])
+def test_a_fist_that_never_pumped_and_opens_after_a_pause_is_not_rock(seed, outcome):
+    count, _ = TRIALS["a pause within the last stroke"](seed)
+    plans = [actor.plans[0] for actor in count.scene.actors]
+    assert {(plan.pumps, plan.figure is Figure.ROCK) for plan in plans} == {
+        (True, True),
+        (False, False),
+    }
+    assert count.outcome() == outcome
 
 
 def test_brisk_rocks_are_no_part_of_the_next_count():
