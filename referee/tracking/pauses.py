@@ -115,14 +115,20 @@ class Pauses:
 
     def _starts(self, fists: Sequence[Fist], width: float, due: float) -> list[float] | None:
         """When each lane changed next, unless one stays as it is for longer than a pause."""
-        starts = []
+        pumps = [replace(fist.pump, due=due) for fist in fists]
         until = max(max(f.pump.landing + _DRAWN_OUT, f.pump.due + _SUSPENSE) for f in fists)
-        for fist in fists:
-            start = self._movement.set_off(fist.lane, width, replace(fist.pump, due=due), until)
+        set_off = self._movement.set_off
+        in_time = [set_off(f.lane, width, p, until) for f, p in zip(fists, pumps, strict=True)]
+        first = min((start for start in in_time if start is not None), default=-math.inf)
+        starts = []
+        for fist, pump, start in zip(fists, pumps, in_time, strict=True):
+            # One that stopped on its way up is seen to leave only once it has passed the top.
+            in_step = first + IN_STEP + (pump.period / 2 if pump.rose else 0)
+            if start is None and in_step > until:
+                start = set_off(fist.lane, width, pump, in_step)
             if start is None:
                 return None
             starts.append(start)
-            until = max(until, starts[0] + IN_STEP)
         return starts
 
     def _left(self, hand: Hand, start: float) -> bool:

@@ -169,3 +169,12 @@ def test_rocks_from_a_recording_that_starts_in_mid_count_are_no_false_start():
 def test_upward_rocks_that_are_hardly_held_are_asked_about(trial):
     count, later = trial(14036)
     assert count.outcome(*later) == "void"
+
+
+@pytest.mark.parametrize("swapped", [False, True])
+def test_a_fist_that_paused_near_its_top_may_be_seen_to_leave_after_the_other(swapped):
+    count, later = TRIALS["a pause within the one before"](27016)
+    if swapped:
+        left, right = count.scene.actors
+        left.plans, right.plans = right.plans, left.plans
+    assert count.outcome(*later) == "right"
