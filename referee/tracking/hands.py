@@ -21,7 +21,7 @@ from referee.vision.reader import Reader
 _JUST_NOW = 0.3  # seconds of change that show where a hand has stopped
 _THIS_THROW = 0.55  # seconds before a hand is first seen in which its stroke is looked for
 _SINCE_LAST = 0.2  # seconds: the same between two sightings
-RESIZED = 1.7  # a palm that grows or shrinks by more from one frame to the next is another thing
+_RESIZED = 1.7  # a palm that grows or shrinks by more from one frame to the next is another thing
 _FOUND_AGAIN = 1.0  # palms from where a hand was lost
 _STRAYED = 2.0  # palms: a fit that ends further from where it began has jumped to another hand
 _GIVEN_UP, _LOST = 2, 0.5  # misses in a row, and seconds: both, so a slow machine loses nothing
@@ -162,7 +162,7 @@ class HandTracker:
             old = track.hand
             mirrored = not old.fits[0].crop.mirrored
             hand = self._reader.follow(frame.image, _next_crop(old).varied(mirrored=mirrored))
-            return hand if hand and 1 / RESIZED < hand.palm / old.palm < RESIZED else None
+            return hand if hand and same_size(hand, old) else None
 
         wanted = [track for track in tracks if track.seen < frame.time]
         found = dict(zip(wanted, self._reader.each(again, wanted), strict=True))
@@ -270,7 +270,7 @@ class HandTracker:
         same = sorted((t for t in self.tracks if t.hand.is_same(hand)), key=lambda t: -t.seen)
         rivals = [track for track in same if track.seen == frame.time]
         if any(track.hand.quality >= hand.quality for track in rivals):
-            if rivals[0].hand.palm < RESIZED * hand.palm:
+            if rivals[0].hand.palm < _RESIZED * hand.palm:
                 rivals[0].palm_score = max(rivals[0].palm_score, palm_score)
             return
         same += [
@@ -278,7 +278,7 @@ class HandTracker:
             for track in self.tracks
             if track.lost and math.dist(track.hand.centre, hand.centre) < _FOUND_AGAIN * hand.palm
         ]
-        alike = (t for t in same if 1 / RESIZED < hand.palm / t.hand.palm < RESIZED)
+        alike = (t for t in same if same_size(hand, t.hand))
         track = next(alike, None) or Track(next(self._numbers))
         self.tracks = [t for t in self.tracks if t is not track and t not in rivals] + [track]
         track.sightings = [seen for seen in track.sightings if seen[0] < frame.time]
@@ -302,3 +302,7 @@ def _next_crop(hand: Hand) -> Crop:
     if hand.reach > FOLDED:
         return crop
     return crop.advanced(shift * crop.side).varied(scale)
+
+
+def same_size(one: Hand, other: Hand) -> bool:
+    return 1 / _RESIZED < one.palm / other.palm < _RESIZED

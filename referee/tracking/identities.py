@@ -4,7 +4,7 @@ import itertools
 import math
 from collections.abc import Mapping
 
-from referee.tracking.hands import RESIZED
+from referee.tracking.hands import same_size
 from referee.tracking.matching import best_pairs
 from referee.vision.hand import Hand
 
@@ -43,5 +43,4 @@ class Identities:
 
 def _nearness(old: Hand, new: Hand) -> float:
     """Above 0 where a stroke may have taken the one to the other."""
-    alike = 1 / RESIZED < new.palm / old.palm < RESIZED
-    return alike * (_REACH - math.dist(old.centre, new.centre) / old.palm)
+    return same_size(new, old) * (_REACH - math.dist(old.centre, new.centre) / old.palm)

@@ -11,6 +11,7 @@ import numpy as np
 from referee.judging.naming import name
 from referee.judging.strokes import Pump
 from referee.rules.figures import FIVE
+from referee.tracking.hands import same_size
 from referee.tracking.lookup import FRAME_GAP, Lookup, is_open, travel
 from referee.tracking.movement import IN_STEP, Movement
 from referee.tracking.pumping import WRIST_TRAVEL, Pumping
@@ -184,7 +185,7 @@ class Pauses:
                 return Sequel(Then.UNCLEAR, time)  # one fit against the many that have gone
         if turns:
             end = held if opened else last + period / 2
-            then = _after_strokes(landed, opened, _strokes(turns, (end - start) / period))
+            then = _after_strokes(landed, opened, *_strokes(turns, (end - start) / period))
             return then and Sequel(then, resumed)
         then = _after_one_move(landed, opened)
         return Sequel(then, resumed if then is Then.COUNTED_ON else time)
@@ -200,8 +201,10 @@ class Pauses:
     def _drew_back(self, fist: Fist, start: float, end: float) -> bool:
         """Whether it was seen meanwhile on the side that its last stroke came from."""
         top = fist.earlier[0]
-        between = filter(None, self._lookup.seen(top, *np.arange(start, end, FRAME_GAP)))
-        return any(travel(h, fist.hand) > max(travel(h, top), WRIST_TRAVEL) for h in between)
+        between = self._lookup.seen(top, *np.arange(start, end, FRAME_GAP))
+        # A crop that the hand has half left can fit its knuckles as a small hand.
+        whole = (hand for hand in between if hand and same_size(hand, fist.hand))
+        return any(travel(h, fist.hand) > max(travel(h, top), WRIST_TRAVEL) for h in whole)
 
     def _shows_figure(self, fist: Fist, time: float) -> bool:
         found = [each for each in self._found(fist, time, turned=False) if is_open(each[1])]
@@ -244,13 +247,13 @@ def _after_one_move(landed: Sequence[Landing], opened: bool) -> Then:
 
 
 def _after_strokes(
-    landed: Sequence[Landing], opened: bool, strokes: Sequence[float]
+    landed: Sequence[Landing], opened: bool, by_motion: float, by_tempo: float
 ) -> Then | None:
-    """None if they ended in no throw."""
-    made = statistics.mean(min(count, _FEWEST) for count in strokes)
+    """None if they ended in no throw. A new count must also have taken the time of one."""
+    made = (min(by_motion, _FEWEST) + min(by_tempo, _FEWEST)) / 2
     from_the_top = [fist.changed_ends(hand) for fist, hand in landed]
     going_on = made == _FEWEST and not opened  # a slow fist seems at rest wherever it turns
-    if going_on or (made > _SURELY_ALL and not any(from_the_top)):
+    if going_on or (min(made, by_tempo) > _SURELY_ALL and not any(from_the_top)):
         return Then.COUNTED_ANEW
     if not landed:
         return None

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from referee.judging.strokes import Pump
-from referee.tracking.hands import RESIZED
+from referee.tracking.hands import same_size
 from referee.tracking.lookup import FRAME_GAP, Lookup, is_open, travel
 from referee.tracking.walks import was_covered
 from referee.video.geometry import Box, Point
@@ -124,7 +124,7 @@ class Pumping:
         """Whether the count shows open hands in the lane, and no fist."""
         times = pump.previous, pump.previous + pump.period / 4, pump.top - pump.period
         found = [each for time in times for each in self._lookup.hands_in(lane, time)]
-        like = [each for each in found if 1 / RESIZED < each.palm / hand.palm < RESIZED]
+        like = [each for each in found if same_size(each, hand)]
         return bool(like) and all(map(is_open, like))
 
     def _passing_fists(
@@ -133,8 +133,7 @@ class Pumping:
         """Those that were elsewhere in the lane at one of these times, and are not now."""
         for time in times:
             for fist in self._lookup.fists_in(lane, time):
-                like = 1 / RESIZED < fist.palm / hand.palm < RESIZED
-                if like and travel(fist, hand) > WRIST_TRAVEL:
+                if same_size(fist, hand) and travel(fist, hand) > WRIST_TRAVEL:
                     (still,) = self._lookup.seen(fist, pump.landing + FRAME_GAP)
                     if not still or travel(still, fist) > WRIST_TRAVEL:
                         yield fist, time

@@ -178,3 +178,13 @@ def test_a_fist_that_paused_near_its_top_may_be_seen_to_leave_after_the_other(sw
         left, right = count.scene.actors
         left.plans, right.plans = right.plans, left.plans
     assert count.outcome(*later) == "right"
+
+
+def test_two_deep_strokes_that_swing_double_after_a_pause_are_no_new_count():
+    count, later = TRIALS["a pause before the last two"](28019)
+    assert count.outcome(*later) in ("right", "void")
+
+
+def test_a_fit_to_part_of_a_lowered_hand_is_no_stroke():
+    count, later = TRIALS["rocks, then hands open as they drop"](28010)
+    assert count.outcome(*later) == "right"
