@@ -102,9 +102,7 @@ class Pauses:
         due = max((f.pump.due for f in fists if f.pump.stayed), default=pump.due)
         early = all(self._movement.had_just_begun(f.lane, width, f.pump, period) for f in fists)
         while starts := self._starts(fists, width, due):
-            leaving = zip(fists, starts, strict=True)
-            moved = [self._placed(fist) for fist, start in leaving if self._left(fist.hand, start)]
-            if moved:
+            if moved := [self._placed(fist) for fist in self._leavers(fists, starts, period)]:
                 sequel = self._follow(moved, waiting, period, width, min(starts))
                 if early and sequel and sequel.then is Then.COUNTED_ANEW:
                     return Sequel(Then.COUNTED_ON, sequel.time)  # after a false start
@@ -131,6 +129,16 @@ class Pauses:
                 return None
             starts.append(start)
         return starts
+
+    def _leavers(self, fists: Sequence[Fist], starts: Sequence[float], period: float) -> list[Fist]:
+        """Once any has left, the others are looked at again: near its top, a slow fist lingers."""
+        leaving = list(zip(fists, starts, strict=True))
+        left = [self._left(fist.hand, start) for fist, start in leaving]
+        return [
+            fist
+            for (fist, start), at_once in zip(leaving, left, strict=True)
+            if at_once or (any(left) and self._left(fist.hand, start + period / 4))
+        ]
 
     def _left(self, hand: Hand, start: float) -> bool:
         """Whether the hand has moved, and not just its fingers or something beside it."""

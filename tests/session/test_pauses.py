@@ -188,3 +188,8 @@ def test_two_deep_strokes_that_swing_double_after_a_pause_are_no_new_count():
 def test_a_fit_to_part_of_a_lowered_hand_is_no_stroke():
     count, later = TRIALS["rocks, then hands open as they drop"](28010)
     assert count.outcome(*later) == "right"
+
+
+def test_a_slow_fist_that_lingers_as_the_others_set_off_is_followed_too():
+    count, later = TRIALS["a pause within the last stroke"](29005)
+    assert count.outcome(*later) == "right"
