@@ -10,7 +10,7 @@ from referee.tracking.judged import Judged
 from referee.tracking.lookup import Lookup, is_open
 from referee.tracking.movement import IN_STEP, SAME_BEAT, Movement
 from referee.tracking.ownership import Doubt
-from referee.tracking.pumping import Pumping
+from referee.tracking.pumping import came_with
 from referee.tracking.rhythm import Rhythm
 from referee.tracking.rounds import RoundReader
 from referee.tracking.vetting import LAST_STROKE, Vetter, cheers
@@ -33,7 +33,7 @@ class Breaks:
         self, round_reader: RoundReader, lookup: Lookup, movement: Movement, vetter: Vetter
     ) -> None:
         self._round_reader, self._movement, self._vetter = round_reader, movement, vetter
-        self._lookup, self._pumping = lookup, Pumping(lookup)
+        self._lookup = lookup
         self._unfinished: list[_Unfinished] = []
         self._arrived = -math.inf
 
@@ -79,7 +79,7 @@ class Breaks:
         fists = [hand for p, hand in judged.hands.items() if judged.throws[p] is Figure.ROCK]
         span = judged.beat - LAST_STROKE, judged.time
         jumps = jumps_in(self._round_reader.buffer, *span) if fists else []
-        return any(self._pumping.came_with(fist, jump) for jump in jumps for fist in fists)
+        return any(came_with(self._lookup, fist, jump) for jump in jumps for fist in fists)
 
     def _may_be_thrown(self, hand: Hand, beat: float) -> bool:
         """A fist may also cheer, or only seem to have moved because someone has passed it."""

@@ -22,6 +22,7 @@ _DRAWN_OUT = 1.5  # seconds after a landing for which a stroke can still come, h
 _SUSPENSE = 1.0  # seconds: the same after it was due, which is later for a slow pumper
 _FEWEST = 3  # strokes in a count, so that at most two are left after a pause
 _SURELY_FEWER, _SURELY_ALL = 2.4, 2.7  # as measured: two strokes give up to 2.35, three about 2.9
+_SURELY_MORE = 3.4  # by the tempo: three strokes give up to 3.35, and a fourth turns at about 3.6
 _UNNOTICED = 0.3  # of a stroke, before a fist is seen to have set off
 _LONGEST = 3.4  # seconds for which fists are followed: their motion is not remembered for longer
 _SETTLES = 0.45  # seconds beyond a stroke, by which a hand that has not turned back is at rest
@@ -49,6 +50,15 @@ class Fist:
             return math.dist(later.centre, self.usual) < math.dist(self.hand.centre, self.usual)
         across, down = (a - b for a, b in zip(later.centre, self.hand.centre, strict=True))
         return down > 0 if abs(down) > abs(across) and (self.upright or down < 0) else None
+
+    def could_be(self, later: Hand) -> bool:
+        """A thrown hand may grow, but a crop that it has half left fits its knuckles as a hand."""
+        return later.palm > self.hand.palm or same_size(later, self.hand)
+
+    def stayed(self, later: Hand) -> bool:
+        """Opening moves the wrist as far as a shallow stroke does, but not to its other end."""
+        only_opened = is_open(later) and not self.changed_ends(later)
+        return travel(later, self.hand) < (_DRIFT if only_opened else WRIST_TRAVEL)
 
     def retraced(self, later: Hand) -> bool:
         """Whether it has gone the way of its last stroke, and not on beyond its end."""
@@ -85,6 +95,18 @@ class Sequel:
     time: float  # from which strokes count again
 
 
+@dataclass(frozen=True)
+class _Run:
+    """How fists moved after a stop, until they came to rest again."""
+
+    resumed: float
+    start: float  # when that was first seen
+    end: float
+    turns: int
+    periods: float  # that it took
+    opened: bool  # whether it ended in a figure
+
+
 class Pauses:
     def __init__(self, lookup: Lookup, pumping: Pumping, movement: Movement) -> None:
         self._lookup, self._pumping, self._movement = lookup, pumping, movement
@@ -102,7 +124,7 @@ class Pauses:
         due = max((f.pump.due for f in fists if f.pump.stayed), default=pump.due)
         early = all(self._movement.had_just_begun(f.lane, width, f.pump, period) for f in fists)
         while starts := self._starts(fists, width, due):
-            if moved := [self._placed(fist) for fist in self._leavers(fists, starts, period)]:
+            if moved := self._leavers([self._placed(fist) for fist in fists], starts, period):
                 sequel = self._follow(moved, waiting, period, width, min(starts))
                 if early and sequel and sequel.then is Then.COUNTED_ANEW:
                     return Sequel(Then.COUNTED_ON, sequel.time)  # after a false start
@@ -133,20 +155,17 @@ class Pauses:
     def _leavers(self, fists: Sequence[Fist], starts: Sequence[float], period: float) -> list[Fist]:
         """Once any has left, the others are looked at again: near its top, a slow fist lingers."""
         leaving = list(zip(fists, starts, strict=True))
-        left = [self._left(fist.hand, start) for fist, start in leaving]
+        left = [self._left(fist, start) for fist, start in leaving]
         return [
             fist
             for (fist, start), at_once in zip(leaving, left, strict=True)
-            if at_once or (any(left) and self._left(fist.hand, start + period / 4))
+            if at_once or (any(left) and self._left(fist, start + period / 4))
         ]
 
-    def _left(self, hand: Hand, start: float) -> bool:
+    def _left(self, fist: Fist, start: float) -> bool:
         """Whether the hand has moved, and not just its fingers or something beside it."""
-        later = (self._lookup.seen(hand, start + seconds)[0] for seconds in _UNDER_WAY)
-        return not all(
-            each and travel(each, hand) < (_DRIFT if is_open(each) else WRIST_TRAVEL)
-            for each in later
-        )
+        later = (self._lookup.seen(fist.hand, start + seconds)[0] for seconds in _UNDER_WAY)
+        return not all(each and fist.stayed(each) for each in later)
 
     def _placed(self, fist: Fist) -> Fist:
         hand, pump = fist.hand, fist.pump
@@ -173,7 +192,8 @@ class Pauses:
             held = time + FRAME_GAP
             each = (self._movement.turns(fist.lane, width, start, held) for fist in fists)
             turns, last = statistics.median_low((len(t), max(t, default=start)) for t in each)
-            if min(_strokes(turns, (last - start) / period)) > _FEWEST:
+            by_motion, by_tempo = _strokes(turns, (last - start) / period)
+            if by_motion > _FEWEST and by_tempo > _SURELY_MORE:
                 return Sequel(Then.COUNTED_ANEW, resumed)
             found = [each for fist in fists for each in self._found(fist, time, turns > 0)]
             joined = not turns and any(self._shows_figure(fist, time) for fist in waiting)
@@ -182,21 +202,25 @@ class Pauses:
                 landed = list(self._held(found, held))
                 opened = any(joined or _is_figure(hand) for _, hand in landed)
                 if over or opened:
-                    break
+                    periods = ((held if opened else last + period / 2) - start) / period
+                    run = _Run(resumed, start, time, turns, periods, opened)
+                    return self._after(run, fists, landed)
+
+    def _after(self, run: _Run, fists: Sequence[Fist], landed: Sequence[Landing]) -> Sequel | None:
         if not (landed or any(fist.hand.is_clear for fist in fists)):
-            return Sequel(Then.UNCLEAR, time)  # so blurred a fist is easily lost in its next stroke
+            return Sequel(Then.UNCLEAR, run.end)  # so blurred a fist is easily lost in a stroke
         landed = [(self._with_other_end(fist, hand), hand) for fist, hand in landed]
+        turns = run.turns
         if turns < 2 and landed and all(fist.left_its_strokes(hand) for fist, hand in landed):
             # To the motion, so long a move drowns a turn, and fingers that open look like one.
-            turns = 1 if any(self._drew_back(fist, start, time) for fist, _ in landed) else 0
+            turns = 1 if any(self._drew_back(fist, run) for fist, _ in landed) else 0
             if turns and 2 * len(landed) < len(fists):
-                return Sequel(Then.UNCLEAR, time)  # one fit against the many that have gone
+                return Sequel(Then.UNCLEAR, run.end)  # one fit against the many that have gone
         if turns:
-            end = held if opened else last + period / 2
-            then = _after_strokes(landed, opened, *_strokes(turns, (end - start) / period))
-            return then and Sequel(then, resumed)
-        then = _after_one_move(landed, opened)
-        return Sequel(then, resumed if then is Then.COUNTED_ON else time)
+            then = _after_strokes(landed, run.opened, *_strokes(turns, run.periods))
+            return then and Sequel(then, run.resumed)
+        then = _after_one_move(landed, run.opened)
+        return Sequel(then, run.resumed if then is Then.COUNTED_ON else run.end)
 
     def _with_other_end(self, fist: Fist, later: Hand) -> Fist:
         """Where the search for its stroke failed, the place that it has gone to may tell."""
@@ -206,12 +230,11 @@ class Pauses:
         away = top and not is_open(top) and travel(top, fist.hand) > WRIST_TRAVEL
         return replace(fist, earlier=[top]) if top and away else fist
 
-    def _drew_back(self, fist: Fist, start: float, end: float) -> bool:
+    def _drew_back(self, fist: Fist, run: _Run) -> bool:
         """Whether it was seen meanwhile on the side that its last stroke came from."""
         top = fist.earlier[0]
-        between = self._lookup.seen(top, *np.arange(start, end, FRAME_GAP))
-        # A crop that the hand has half left can fit its knuckles as a small hand.
-        whole = (hand for hand in between if hand and same_size(hand, fist.hand))
+        between = self._lookup.seen(top, *np.arange(run.start, run.end, FRAME_GAP))
+        whole = (hand for hand in between if hand and fist.could_be(hand))
         return any(travel(h, fist.hand) > max(travel(h, top), WRIST_TRAVEL) for h in whole)
 
     def _shows_figure(self, fist: Fist, time: float) -> bool:
@@ -238,7 +261,7 @@ class Pauses:
         """Those that are still there then, but for a palm that lay there during the pause."""
         for fist, hand in found:
             (held,) = self._lookup.seen(hand, time)
-            at_rest = held and travel(held, hand) < _DRIFT
+            at_rest = held and fist.could_be(held) and travel(held, hand) < _DRIFT
             if held and at_rest and not self._lookup.lay_open(hand, fist.pump.landing):
                 yield fist, held
 

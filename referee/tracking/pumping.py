@@ -34,10 +34,16 @@ class Pumping:
         once, twice = pump.landing - pump.period, pump.landing - 2 * pump.period
         if is_open(hand) or not pump.stayed or self._is_there(hand, [once]):
             return pump
-        away = (fist for fist, _ in self._passing_fists(hand, pump, lane, [once]))
-        if not (self._is_there(hand, [twice]) and any(travel(f, hand) > _STAYS for f in away)):
+        if not self._is_there(hand, [twice]):
             return pump
-        return pump.at_half_tempo()
+        # Between sparse frames, a brisk fist may be seen only on its way to the swing's top.
+        away, at_the_top = (self._how_far(hand, pump, lane, time) for time in (once, pump.top))
+        return pump.at_half_tempo() if away > max(_STAYS, at_the_top - WRIST_TRAVEL) else pump
+
+    def _how_far(self, hand: Hand, pump: Pump, lane: Box, time: float) -> float:
+        """In palms from where it has landed, if this fist was seen elsewhere then."""
+        passing = self._passing_fists(hand, pump, lane, [time])
+        return max((travel(fist, hand) for fist, _ in passing), default=0)
 
     def ending(
         self, hand: Hand, pump: Pump, lane: Box, head: Box | None, *, alone: bool
@@ -102,17 +108,6 @@ class Pumping:
         fists = (each and each.is_clear and not is_open(each) for each in earlier)
         return self._lookup.lay_open(hand, time - FRAME_GAP) and any(fists)
 
-    def came_with(self, fist: Hand, jump: tuple[float, float]) -> bool:
-        """Whether it was far off before a jump, and at rest straight after it.
-
-        After a frame that was merely dropped, a fist is still on its way.
-        """
-        before, after = (
-            travel(seen, fist) if seen and not is_open(seen) else math.inf
-            for seen in self._lookup.seen(fist, *jump)
-        )
-        return before >= _STAYS and after < WRIST_TRAVEL
-
     def was_raised(self, hand: Hand, pump: Pump, lane: Box) -> bool:
         """Whether this fist was seen elsewhere at the top of the stroke."""
         (top,) = self._lookup.seen(hand, pump.top)
@@ -137,6 +132,18 @@ class Pumping:
                     (still,) = self._lookup.seen(fist, pump.landing + FRAME_GAP)
                     if not still or travel(still, fist) > WRIST_TRAVEL:
                         yield fist, time
+
+
+def came_with(lookup: Lookup, fist: Hand, jump: tuple[float, float]) -> bool:
+    """Whether it was far off before a jump, and at rest straight after it.
+
+    After a frame that was merely dropped, a fist is still on its way.
+    """
+    before, after = (
+        travel(seen, fist) if seen and not is_open(seen) else math.inf
+        for seen in lookup.seen(fist, *jump)
+    )
+    return before >= _STAYS and after < WRIST_TRAVEL
 
 
 def went_by(lookup: Lookup, fist: Hand, time: float) -> bool:

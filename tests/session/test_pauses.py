@@ -193,3 +193,23 @@ def test_a_fit_to_part_of_a_lowered_hand_is_no_stroke():
 def test_a_slow_fist_that_lingers_as_the_others_set_off_is_followed_too():
     count, later = TRIALS["a pause within the last stroke"](29005)
     assert count.outcome(*later) == "right"
+
+
+def test_under_three_strokes_that_take_the_time_of_three_are_followed_to_their_end():
+    count, later = TRIALS["a pause within the one before that"](28019)
+    assert count.outcome(*later) == "right"
+
+
+def test_a_brisk_stroke_between_sparse_frames_is_not_half_of_a_slow_one():
+    count, later = counted_again(seed=31009)
+    assert count.fps == 7.5 and count.outcome(*later) == "right"
+
+
+def test_a_fit_to_part_of_a_fist_that_counts_anew_is_no_figure():
+    count, later = counted_again(seed=31013)
+    assert count.outcome(*later) == "right"
+
+
+def test_the_rest_of_a_shallow_stroke_is_more_than_a_hand_that_opens():
+    count, later = TRIALS["a pause within the last stroke"](20006)
+    assert count.outcome(*later) == "right"
