@@ -28,6 +28,7 @@ _LONGEST = 3.4  # seconds for which fists are followed: their motion is not reme
 _SETTLES = 0.45  # seconds beyond a stroke, by which a hand that has not turned back is at rest
 _DRIFT = 0.5  # palms that a held hand's wrist may move between two looks, or as it opens
 _MID_STROKE, _STROKE = 2.0, 3.0  # palms: half a whole arm's stroke, and a lane
+_WHOLE = 0.8  # of a fist's size in the same place: a fit to its knuckles has up to two thirds
 _ON_THE_WAY = 0.75  # of a move, that may be left after passing a place of the last stroke
 _UNDER_WAY = 0.0, 0.1, 0.2  # seconds after a fist sets off, one of which shows its wrist away
 
@@ -82,6 +83,7 @@ Landing = tuple[Fist, Hand]
 class Then(Enum):
     COUNTED_ON = auto()
     COUNTED_ANEW = auto()
+    COUNTED = auto()  # on or anew: the strokes may have been two or three
     LEFT = auto()  # their strokes, for a place where no count goes
     MOVED = auto()  # once in another way, as hands are lowered, or lifted to be ready
     UNCLEAR = auto()
@@ -126,7 +128,7 @@ class Pauses:
         while starts := self._starts(fists, width, due):
             if moved := self._leavers([self._placed(fist) for fist in fists], starts, period):
                 sequel = self._follow(moved, waiting, period, width, min(starts))
-                if early and sequel and sequel.then is Then.COUNTED_ANEW:
+                if early and sequel and sequel.then in (Then.COUNTED_ANEW, Then.COUNTED):
                     return Sequel(Then.COUNTED_ON, sequel.time)  # after a false start
                 return sequel
             due = max(starts) + _UNDER_WAY[-1]  # they have only stirred, and may yet set off
@@ -169,13 +171,12 @@ class Pauses:
 
     def _placed(self, fist: Fist) -> Fist:
         hand, pump = fist.hand, fist.pump
-        times = pump.top, pump.previous
-        top, first = (self._pumping.fist_at(hand, pump, fist.lane, time) for time in times)
         (before,) = self._lookup.seen(hand, pump.previous)
         returned = before is not None and travel(before, hand) < _DRIFT
-        if returned and first and travel(first, hand) < _DRIFT:
-            first = None  # this end again, which does not tell where the other is
-        return replace(fist, earlier=[each for each in (top, first) if each], returned=returned)
+        # A stroke that ended here too may have overshot, which does not tell the other end.
+        times = [pump.top] if returned else [pump.top, pump.previous]
+        places = (self._pumping.fist_at(hand, pump, fist.lane, time) for time in times)
+        return replace(fist, earlier=[each for each in places if each], returned=returned)
 
     def _follow(
         self,
@@ -190,18 +191,20 @@ class Pauses:
         while True:
             time += FRAME_GAP
             held = time + FRAME_GAP
-            each = (self._movement.turns(fist.lane, width, start, held) for fist in fists)
-            turns, last = statistics.median_low((len(t), max(t, default=start)) for t in each)
+            lanes = [self._movement.turns(fist.lane, width, start, held) for fist in fists]
+            turns = statistics.median_low(map(len, lanes))
+            last = statistics.median_low(max(times, default=start) for times in lanes)
             by_motion, by_tempo = _strokes(turns, (last - start) / period)
             if by_motion > _FEWEST and by_tempo > _SURELY_MORE:
                 return Sequel(Then.COUNTED_ANEW, resumed)
             found = [each for fist in fists for each in self._found(fist, time, turns > 0)]
             joined = not turns and any(self._shows_figure(fist, time) for fist in waiting)
-            over = time > min(last + period + _SETTLES, start + _LONGEST)
-            if over or joined or any(is_open(hand) for _, hand in found):
+            settled, too_long = time > last + period + _SETTLES, time > start + _LONGEST
+            if settled or too_long or joined or any(is_open(hand) for _, hand in found):
                 landed = list(self._held(found, held))
                 opened = any(joined or _is_figure(hand) for _, hand in landed)
-                if over or opened:
+                under_way = turns and found and not landed
+                if opened or too_long or (settled and not under_way):
                     periods = ((held if opened else last + period / 2) - start) / period
                     run = _Run(resumed, start, time, turns, periods, opened)
                     return self._after(run, fists, landed)
@@ -234,7 +237,7 @@ class Pauses:
         """Whether it was seen meanwhile on the side that its last stroke came from."""
         top = fist.earlier[0]
         between = self._lookup.seen(top, *np.arange(run.start, run.end, FRAME_GAP))
-        whole = (hand for hand in between if hand and fist.could_be(hand))
+        whole = (hand for hand in between if hand and hand.palm > _WHOLE * top.palm)
         return any(travel(h, fist.hand) > max(travel(h, top), WRIST_TRAVEL) for h in whole)
 
     def _shows_figure(self, fist: Fist, time: float) -> bool:
@@ -288,7 +291,7 @@ def _after_strokes(
         return Then.COUNTED_ANEW
     if not landed:
         return None
-    return Then.COUNTED_ON if made < _SURELY_FEWER or all(from_the_top) else Then.UNCLEAR
+    return Then.COUNTED_ON if made < _SURELY_FEWER or all(from_the_top) else Then.COUNTED
 
 
 def _strokes(turns: int, periods: float) -> tuple[float, float]:

@@ -126,7 +126,7 @@ class Vetter:
                 return None
             case Sequel(then, time):
                 self._movement.thrown = time
-                if then is Then.UNCLEAR:
+                if then in (Then.COUNTED, Then.UNCLEAR):
                     return Vetted(doubts=dict.fromkeys(in_play, Doubt.UNEVEN))
         if needed:
             return Vetted(doubts=doubts)
@@ -168,10 +168,10 @@ class Vetter:
         others = [hand for player, hand in hands.items() if player not in own]
         if len(hands) < len(proposal.in_play):
             others += self._resting_fists(hands.values())
-        # A deep stroke can swing double in many parts, so the true tempo is among the slowest.
+        # A deep stroke can swing double in most parts, so the slowest tempo that two show is true.
         theirs = [pump.period for pump in own.values()]
         periods = sorted(theirs + [pump.period for _, pump in self._parts_on(proposal.beat)])
-        period = max(periods[3 * len(periods) // 4], *theirs)
+        period = max(min(periods[-2:]), *theirs)
         return self._pauses.sequel(fists, others, period, self._round_reader.tracker.picture.width)
 
     def _resting_fists(self, seated: Collection[Hand]) -> list[Hand]:

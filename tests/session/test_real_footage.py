@@ -137,6 +137,11 @@ def test_blurred_fists_that_are_lost_after_a_pause_are_not_rocks(clips):
     assert Copy(*clips("pump-paper-0209"), *style).outcome() == "void"
 
 
+def test_a_throw_far_beyond_strokes_whose_far_end_was_a_blur_is_not_rocks(clips):
+    style = -53.07377, 0.745795, 1.475947, 7.5, (-0.380966, 0.59654)
+    assert Copy(*clips("pump-paper-0209"), *style).outcome() in ("right", "void")
+
+
 def test_a_whole_count_of_rocks_stands_when_the_next_follows_at_once(reader, clips):
     """The first stroke of this one is shallow, which must not make the rest a false start."""
     rocks, paper = (
