@@ -25,6 +25,7 @@ _LOOK_ON = 0.3  # seconds after a landing, before which no pump is due
 _STILL = 0.2  # seconds before a hand is due to leave, or is seen to, at which it is in its place
 _AT_REST = 0.85  # of a stroke without a turn: a fist that is counting goes up to 0.7
 _WHOLE_COUNT = 1.5  # strokes from its first turn to its landing: a count of three has 1.7 or more
+_FIRST_STROKE = 1.15  # the same: one that stops in its second rise has less, and two landings more
 
 
 class Movement:
@@ -119,13 +120,18 @@ class Movement:
         self._look_on(until)
         return min(self._turns_by_both(lane, width, start, until), key=len)
 
-    def had_just_begun(self, lane: Box, width: float, pump: Pump, period: float) -> bool:
-        """Whether the hand was seen at rest, and has since had no time for a whole count."""
+    def had_just_begun(self, lane: Box, width: float, pump: Pump, period: float) -> bool | None:
+        """Whether the hand was seen at rest, and has since had no time for a whole count.
+
+        None if no rest was seen, and no more than a first stroke.
+        """
         start = max(pump.landing - 2 * SLOWEST, self._swings.earliest)
         turns = chain(*self._turns_by_both(lane, width, start, pump.landing))
         first = min(turns, default=pump.landing)
-        rested = first - start > _AT_REST * period
-        return rested and pump.landing - first < _WHOLE_COUNT * period
+        strokes = (pump.landing - first) / period
+        if first - start > _AT_REST * period:
+            return strokes < _WHOLE_COUNT
+        return None if strokes < _FIRST_STROKE else False
 
     def _turns_by_both(
         self, lane: Box, width: float, start: float, until: float

@@ -124,12 +124,12 @@ class Pauses:
         closed = (hand for hand in others if not any(hand is each for each in shown))
         waiting = [Fist(hand, pump, hand.box) for hand in closed]
         due = max((f.pump.due for f in fists if f.pump.stayed), default=pump.due)
-        early = all(self._movement.had_just_begun(f.lane, width, f.pump, period) for f in fists)
+        early = {self._movement.had_just_begun(f.lane, width, f.pump, period) for f in fists}
         while starts := self._starts(fists, width, due):
             if moved := self._leavers([self._placed(fist) for fist in fists], starts, period):
                 sequel = self._follow(moved, waiting, period, width, min(starts))
-                if early and sequel and sequel.then in (Then.COUNTED_ANEW, Then.COUNTED):
-                    return Sequel(Then.COUNTED_ON, sequel.time)  # after a false start
+                if sequel and False not in early:
+                    return replace(sequel, then=_after_a_first_stroke(sequel.then, all(early)))
                 return sequel
             due = max(starts) + _UNDER_WAY[-1]  # they have only stirred, and may yet set off
             if any(lookup.lay_open(fist.hand, due) for fist in fists):
@@ -203,7 +203,7 @@ class Pauses:
             if settled or too_long or joined or any(is_open(hand) for _, hand in found):
                 landed = list(self._held(found, held))
                 opened = any(joined or _is_figure(hand) for _, hand in landed)
-                under_way = turns and found and not landed
+                under_way = found and not landed
                 if opened or too_long or (settled and not under_way):
                     periods = ((held if opened else last + period / 2) - start) / period
                     run = _Run(resumed, start, time, turns, periods, opened)
@@ -237,8 +237,13 @@ class Pauses:
         """Whether it was seen meanwhile on the side that its last stroke came from."""
         top = fist.earlier[0]
         between = self._lookup.seen(top, *np.arange(run.start, run.end, FRAME_GAP))
-        whole = (hand for hand in between if hand and hand.palm > _WHOLE * top.palm)
-        return any(travel(h, fist.hand) > max(travel(h, top), WRIST_TRAVEL) for h in whole)
+        # A fit to its knuckles alone is small, and has its wrist within the stroke.
+        return any(
+            travel(hand, fist.hand) > max(travel(hand, top), WRIST_TRAVEL)
+            and (hand.palm > _WHOLE * top.palm or travel(hand, fist.hand) > travel(top, fist.hand))
+            for hand in between
+            if hand
+        )
 
     def _shows_figure(self, fist: Fist, time: float) -> bool:
         found = [each for each in self._found(fist, time, turned=False) if is_open(each[1])]
@@ -267,6 +272,12 @@ class Pauses:
             at_rest = held and fist.could_be(held) and travel(held, hand) < _DRIFT
             if held and at_rest and not self._lookup.lay_open(hand, fist.pump.landing):
                 yield fist, held
+
+
+def _after_a_first_stroke(then: Then, from_rest: bool) -> Then:
+    """It was no whole count, or may not have been, so whatever follows does not make it rocks."""
+    false_start = from_rest and then in (Then.COUNTED_ANEW, Then.COUNTED)
+    return Then.COUNTED_ON if false_start or then is Then.COUNTED_ON else Then.UNCLEAR
 
 
 def _after_one_move(landed: Sequence[Landing], opened: bool) -> Then:

@@ -272,7 +272,12 @@ class Vetter:
         stayed = sum(pump.stayed for pump in own.values())
         if len(risen) != stayed:
             return len(risen) > stayed
-        return any(self._pump_in(lanes[p], pump.landing + pump.period) for p, pump in risen.items())
+        return any(self._came_down_again(lanes[player], pump) for player, pump in risen.items())
+
+    def _came_down_again(self, lane: Box, pump: Pump) -> bool:
+        """At a brisk tempo, this pump is itself in step with the beat after it."""
+        later = self._pump_in(lane, pump.landing + pump.period)
+        return later is not None and later.landing > pump.landing + pump.period / 2
 
     def _pump_in(self, lane: Box, beat: float) -> Pump | None:
         return self._movement.pump_in(lane, self._round_reader.tracker.picture.width, beat)

@@ -159,9 +159,12 @@ def test_brisk_rocks_are_no_part_of_the_next_count():
     assert count.outcome(*later) == "right"
 
 
-def test_rocks_from_a_recording_that_starts_in_mid_count_are_no_false_start():
-    count, later = counted_again(seed=14006)
-    assert count.start and count.outcome(*later) == "right"
+@pytest.mark.parametrize(
+    ("seed", "outcome"), [(38000, "right"), (14006, "void")], ids=["two strokes", "hardly one"]
+)
+def test_rocks_from_a_recording_that_starts_in_mid_count_are_no_false_start(seed, outcome):
+    count, later = counted_again(seed)
+    assert count.start and count.outcome(*later) == outcome
 
 
 @pytest.mark.parametrize(
@@ -230,3 +233,15 @@ def test_a_fist_that_is_still_under_way_is_followed_on():
 def test_the_true_tempo_may_show_in_only_two_parts_of_the_picture():
     count, later = TRIALS["a pause within the one before that"](33057)
     assert count.outcome(*later) == "right"
+
+
+@pytest.mark.parametrize("seed", [35022, 38002, 38042])
+def test_a_first_stroke_is_not_rock_though_the_recording_starts_with_it(seed):
+    count, _ = TRIALS["a pause within the one before that"](seed)
+    first_rise = count.scene.actors[0].plans[0].beats[0] - count.tempo
+    assert replace(count, start=first_rise).outcome() in ("right", "void")
+
+
+def test_a_brisk_stroke_that_seems_to_rise_is_not_its_own_next_stroke():
+    count, later = counted_again(seed=38012)
+    assert count.outcome(*later) in ("right", "void")

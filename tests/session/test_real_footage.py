@@ -142,6 +142,11 @@ def test_a_throw_far_beyond_strokes_whose_far_end_was_a_blur_is_not_rocks(clips)
     assert Copy(*clips("pump-paper-0209"), *style).outcome() in ("right", "void")
 
 
+def test_a_sharp_fist_that_draws_back_counts_though_its_blur_was_fitted_larger(clips):
+    style = 128.16388, 0.705694, 0.716122, 10, (-0.714941, 0.618693)
+    assert Copy(*clips("pump-paper-0043"), *style).outcome() == "right"
+
+
 def test_a_whole_count_of_rocks_stands_when_the_next_follows_at_once(reader, clips):
     """The first stroke of this one is shallow, which must not make the rest a false start."""
     rocks, paper = (
