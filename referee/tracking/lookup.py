@@ -57,3 +57,8 @@ def travel(one: Hand, other: Hand) -> float:
 
 def is_open(hand: Hand) -> bool:
     return hand.reach > FOLDED and name(hand.odds, FIVE)[0] is not Figure.ROCK
+
+
+def is_figure(hand: Hand) -> bool:
+    """One other than rock. A blurred fist may be fitted open, but seldom as any figure."""
+    return is_open(hand) and name(hand.odds, FIVE)[0] is not None

@@ -8,11 +8,9 @@ from enum import Enum, auto
 
 import numpy as np
 
-from referee.judging.naming import name
 from referee.judging.strokes import Pump
-from referee.rules.figures import FIVE
 from referee.tracking.hands import same_size
-from referee.tracking.lookup import FRAME_GAP, Lookup, is_open, travel
+from referee.tracking.lookup import FRAME_GAP, Lookup, is_figure, is_open, travel
 from referee.tracking.movement import IN_STEP, Movement
 from referee.tracking.pumping import WRIST_TRAVEL, Pumping
 from referee.video.geometry import Box, Point
@@ -83,7 +81,7 @@ Landing = tuple[Fist, Hand]
 class Then(Enum):
     COUNTED_ON = auto()
     COUNTED_ANEW = auto()
-    COUNTED = auto()  # on or anew: the strokes may have been two or three
+    COUNTED = auto()  # on or anew: two or three strokes, or their end was not seen
     LEFT = auto()  # their strokes, for a place where no count goes
     MOVED = auto()  # once in another way, as hands are lowered, or lifted to be ready
     UNCLEAR = auto()
@@ -116,7 +114,7 @@ class Pauses:
     def sequel(
         self, fists: Sequence[Fist], others: Collection[Hand], period: float, width: float
     ) -> Sequel | None:
-        """None if some fist stays, or strokes end in nothing. `others` were not seen to pump."""
+        """None if some fist stays. `others` were not seen to pump."""
         lookup, pump = self._lookup, fists[0].pump
         shown = [h for h in others if is_open(h) and lookup.lay_open(h, pump.landing + FRAME_GAP)]
         if not all(lookup.lay_open(hand, pump.previous) for hand in shown):
@@ -128,8 +126,8 @@ class Pauses:
         while starts := self._starts(fists, width, due):
             if moved := self._leavers([self._placed(fist) for fist in fists], starts, period):
                 sequel = self._follow(moved, waiting, period, width, min(starts))
-                if sequel and False not in early:
-                    return replace(sequel, then=_after_a_first_stroke(sequel.then, all(early)))
+                if False not in early or not any(fist.hand.is_clear for fist in moved):
+                    return replace(sequel, then=_never_rocks(sequel.then, all(early)))
                 return sequel
             due = max(starts) + _UNDER_WAY[-1]  # they have only stirred, and may yet set off
             if any(lookup.lay_open(fist.hand, due) for fist in fists):
@@ -185,7 +183,7 @@ class Pauses:
         period: float,
         width: float,
         start: float,
-    ) -> Sequel | None:
+    ) -> Sequel:
         """Until a figure is held, the fists stop turning back, or they have made a whole count."""
         time, resumed = start, start - _UNNOTICED * period
         while True:
@@ -202,16 +200,14 @@ class Pauses:
             settled, too_long = time > last + period + _SETTLES, time > start + _LONGEST
             if settled or too_long or joined or any(is_open(hand) for _, hand in found):
                 landed = list(self._held(found, held))
-                opened = any(joined or _is_figure(hand) for _, hand in landed)
+                opened = any(joined or is_figure(hand) for _, hand in landed)
                 under_way = found and not landed
                 if opened or too_long or (settled and not under_way):
                     periods = ((held if opened else last + period / 2) - start) / period
                     run = _Run(resumed, start, time, turns, periods, opened)
                     return self._after(run, fists, landed)
 
-    def _after(self, run: _Run, fists: Sequence[Fist], landed: Sequence[Landing]) -> Sequel | None:
-        if not (landed or any(fist.hand.is_clear for fist in fists)):
-            return Sequel(Then.UNCLEAR, run.end)  # so blurred a fist is easily lost in a stroke
+    def _after(self, run: _Run, fists: Sequence[Fist], landed: Sequence[Landing]) -> Sequel:
         landed = [(self._with_other_end(fist, hand), hand) for fist, hand in landed]
         turns = run.turns
         if turns < 2 and landed and all(fist.left_its_strokes(hand) for fist, hand in landed):
@@ -221,7 +217,7 @@ class Pauses:
                 return Sequel(Then.UNCLEAR, run.end)  # one fit against the many that have gone
         if turns:
             then = _after_strokes(landed, run.opened, *_strokes(turns, run.periods))
-            return then and Sequel(then, run.resumed)
+            return Sequel(then, run.resumed)
         then = _after_one_move(landed, run.opened)
         return Sequel(then, run.resumed if then is Then.COUNTED_ON else run.end)
 
@@ -247,7 +243,7 @@ class Pauses:
 
     def _shows_figure(self, fist: Fist, time: float) -> bool:
         found = [each for each in self._found(fist, time, turned=False) if is_open(each[1])]
-        return any(_is_figure(hand) for _, hand in self._held(found, time + FRAME_GAP))
+        return any(is_figure(hand) for _, hand in self._held(found, time + FRAME_GAP))
 
     def _found(self, fist: Fist, time: float, turned: bool) -> list[Landing]:
         """The hands where its count can end: unless it has `turned`, where its stroke has been."""
@@ -274,9 +270,9 @@ class Pauses:
                 yield fist, held
 
 
-def _after_a_first_stroke(then: Then, from_rest: bool) -> Then:
-    """It was no whole count, or may not have been, so whatever follows does not make it rocks."""
-    false_start = from_rest and then in (Then.COUNTED_ANEW, Then.COUNTED)
+def _never_rocks(then: Then, just_begun: bool) -> Then:
+    """For fists that may have made one stroke only, or are so blurred that they are easily lost."""
+    false_start = just_begun and then in (Then.COUNTED_ANEW, Then.COUNTED)
     return Then.COUNTED_ON if false_start or then is Then.COUNTED_ON else Then.UNCLEAR
 
 
@@ -293,22 +289,18 @@ def _after_one_move(landed: Sequence[Landing], opened: bool) -> Then:
 
 def _after_strokes(
     landed: Sequence[Landing], opened: bool, by_motion: float, by_tempo: float
-) -> Then | None:
-    """None if they ended in no throw. A new count must also have taken the time of one."""
+) -> Then:
+    """A new count must also have taken the time of one."""
     made = (min(by_motion, _FEWEST) + min(by_tempo, _FEWEST)) / 2
     from_the_top = [fist.changed_ends(hand) for fist, hand in landed]
     going_on = made == _FEWEST and not opened  # a slow fist seems at rest wherever it turns
     if going_on or (min(made, by_tempo) > _SURELY_ALL and not any(from_the_top)):
         return Then.COUNTED_ANEW
     if not landed:
-        return None
+        return Then.COUNTED if min(by_motion, by_tempo) >= _FEWEST - 1 else Then.MOVED
     return Then.COUNTED_ON if made < _SURELY_FEWER or all(from_the_top) else Then.COUNTED
 
 
 def _strokes(turns: int, periods: float) -> tuple[float, float]:
     """Counted twice: by the motion, which can swing double, and by a tempo that can change."""
     return (turns + 1) / 2, periods + _UNNOTICED
-
-
-def _is_figure(hand: Hand) -> bool:
-    return is_open(hand) and name(hand.odds, FIVE)[0] is not None

@@ -7,7 +7,7 @@ from enum import Enum, auto
 
 from referee.judging.strokes import TO_THE_TOP, Pump
 from referee.tracking.interruptions import Passers
-from referee.tracking.lookup import Lookup, is_open
+from referee.tracking.lookup import Lookup, is_figure, is_open
 from referee.tracking.movement import IN_STEP, Movement, Part
 from referee.tracking.ownership import Doubt
 from referee.tracking.pauses import Fist, Pauses, Sequel, Then
@@ -157,8 +157,8 @@ class Vetter:
         people: Mapping[str, Person],
         lanes: Mapping[str, Box],
     ) -> Sequel | None:
-        """What came next, if all who pumped still show a fist."""
-        if not own or any(is_open(hands[player]) for player in own):
+        """What came next, unless one who pumped shows a figure."""
+        if not own or any(is_figure(hands[player]) for player in own):
             return None
         usual, faces = self._round_reader.seats.usual, {p for p in people if people[p].has_face}
         fists = [

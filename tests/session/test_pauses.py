@@ -245,3 +245,8 @@ def test_a_first_stroke_is_not_rock_though_the_recording_starts_with_it(seed):
 def test_a_brisk_stroke_that_seems_to_rise_is_not_its_own_next_stroke():
     count, later = counted_again(seed=38012)
     assert count.outcome(*later) in ("right", "void")
+
+
+def test_strokes_whose_end_is_not_seen_do_not_make_the_pause_before_them_rocks():
+    count, later = TRIALS["a pause within the one before that"](40019)
+    assert count.outcome(*later) in ("right", "void")

@@ -147,6 +147,12 @@ def test_a_sharp_fist_that_draws_back_counts_though_its_blur_was_fitted_larger(c
     assert Copy(*clips("pump-paper-0043"), *style).outcome() == "right"
 
 
+def test_a_pause_is_followed_up_though_a_blurred_fist_is_fitted_as_half_open(clips):
+    turned = -7.605018626718305, 0.9465425310849453, 1.341953733242425
+    copy = Copy(*clips("pump-rock-0208"), *turned, 10, (-0.4307310588545262, 0.6942157709552511))
+    assert copy.outcome() in ("right", "void")
+
+
 def test_a_whole_count_of_rocks_stands_when_the_next_follows_at_once(reader, clips):
     """The first stroke of this one is shallow, which must not make the rest a false start."""
     rocks, paper = (
