@@ -201,7 +201,7 @@ class Pauses:
             if settled or too_long or joined or any(is_open(hand) for _, hand in found):
                 landed = list(self._held(found, held))
                 opened = any(joined or is_figure(hand) for _, hand in landed)
-                under_way = found and not landed
+                under_way = turns > 1 and found and not landed  # one turn may be a walker's
                 if opened or too_long or (settled and not under_way):
                     periods = ((held if opened else last + period / 2) - start) / period
                     run = _Run(resumed, start, time, turns, periods, opened)
