@@ -157,8 +157,8 @@ class Vetter:
         people: Mapping[str, Person],
         lanes: Mapping[str, Box],
     ) -> Sequel | None:
-        """What came next, unless one who pumped shows a figure."""
-        if not own or any(is_figure(hands[player]) for player in own):
+        """What came next, unless one who pumped shows a figure, and not a blur that fits one."""
+        if not own or any(is_figure(hands[player]) and hands[player].is_clear for player in own):
             return None
         usual, faces = self._round_reader.seats.usual, {p for p in people if people[p].has_face}
         fists = [

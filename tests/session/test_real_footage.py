@@ -147,9 +147,12 @@ def test_a_sharp_fist_that_draws_back_counts_though_its_blur_was_fitted_larger(c
     assert Copy(*clips("pump-paper-0043"), *style).outcome() == "right"
 
 
-def test_a_pause_is_followed_up_though_a_blurred_fist_is_fitted_as_half_open(clips):
-    turned = -7.605018626718305, 0.9465425310849453, 1.341953733242425
-    copy = Copy(*clips("pump-rock-0208"), *turned, 10, (-0.4307310588545262, 0.6942157709552511))
+@pytest.mark.parametrize("digits", [2, 4, 6, 16])
+def test_a_pause_is_followed_up_though_a_blurred_fist_is_fitted_as_open(clips, digits):
+    """The last digits decide whether the blur is fitted as half open, or as a lizard."""
+    turned = [round(n, digits) for n in (-7.605018626718305, 0.9465425310849453, 1.341953733242425)]
+    stall = tuple(round(n, digits) for n in (-0.4307310588545262, 0.6942157709552511))
+    copy = Copy(*clips("pump-rock-0208"), *turned, 10, stall)
     assert copy.outcome() in ("right", "void")
 
 
