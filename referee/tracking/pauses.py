@@ -123,8 +123,10 @@ class Pauses:
         waiting = [Fist(hand, pump, hand.box) for hand in closed]
         due = max((f.pump.due for f in fists if f.pump.stayed), default=pump.due)
         early = {self._movement.had_just_begun(f.lane, width, f.pump, period) for f in fists}
+        placed: list[Fist] = []
         while starts := self._starts(fists, width, due):
-            if moved := self._leavers([self._placed(fist) for fist in fists], starts, period):
+            placed = placed or [self._placed(fist) for fist in fists]
+            if moved := self._leavers(placed, starts, period):
                 sequel = self._follow(moved, waiting, period, width, min(starts))
                 if False not in early or not any(fist.hand.is_clear for fist in moved):
                     return replace(sequel, then=_never_rocks(sequel.then, all(early)))

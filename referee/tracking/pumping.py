@@ -36,9 +36,11 @@ class Pumping:
             return pump
         if not self._is_there(hand, [twice]):
             return pump
+        away = self._how_far(hand, pump, lane, once)
         # Between sparse frames, a brisk fist may be seen only on its way to the swing's top.
-        away, at_the_top = (self._how_far(hand, pump, lane, time) for time in (once, pump.top))
-        return pump.at_half_tempo() if away > max(_STAYS, at_the_top - WRIST_TRAVEL) else pump
+        if away > _STAYS and away > self._how_far(hand, pump, lane, pump.top) - WRIST_TRAVEL:
+            return pump.at_half_tempo()
+        return pump
 
     def _how_far(self, hand: Hand, pump: Pump, lane: Box, time: float) -> float:
         """In palms from where it has landed, if this fist was seen elsewhere then."""
