@@ -36,13 +36,25 @@ def photos():
 
 
 @pytest.fixture
-def clips():
+def unseen():
+    folder = os.environ.get("REFEREE_UNSEEN")
+    if not folder or not (SHARED / "clips.json").exists():
+        pytest.skip("set REFEREE_UNSEEN to the folder of collected clips and photos")
+    return Path(folder)
+
+
+@pytest.fixture
+def clips(unseen):
     from benchmarks.tiles import load_clips
 
-    unseen = os.environ.get("REFEREE_UNSEEN")
-    if not unseen or not (SHARED / "clips.json").exists():
-        pytest.skip("set REFEREE_UNSEEN to the folder of collected clips")
-    return lambda prefix: load_clips(Path(unseen) / "clips", SHARED / "clips.json", prefix)
+    return lambda prefix: load_clips(unseen / "clips", SHARED / "clips.json", prefix)
+
+
+@pytest.fixture
+def portraits(unseen):
+    from benchmarks.lineups import listed_photos
+
+    return listed_photos(SHARED / "unseen.csv", unseen)
 
 
 class Ran:

@@ -19,6 +19,7 @@ _PERIODS = (0.25, 1.55)  # seconds a stroke: people use 0.35 to 1.2, and the las
 _RECENT = 1.8  # seconds whose range of places sets the scale
 _WOBBLE = 0.27  # of that range: shorter movements are no strokes
 _LEFT = 0.45  # of the change that a stroke makes: a hand that sways in its place makes less
+_GONE = 0.75  # of the change that a hand makes: a camera that has adapted to it leaves up to 0.6
 _LEAST_SHARE = 0.3  # of the last stroke, that the ones before it cover
 _REBOUND = 0.5  # of the rise before it: a landed hand bounces less than a pump rises
 _ARRIVED, _SLOWED, _BRAKING = 0.8, 0.5, 0.2  # shares of a stroke's length and speed, and seconds
@@ -85,6 +86,16 @@ def turns_since(samples: Sequence[Sample], start: float) -> list[float]:
     """When a hand that set off at that moment has turned back."""
     since = [sample for sample in samples if sample[0] > start - _MARGIN]
     return [since[n][0] for n in _turns(since)[1:-1] if since[n][0] >= start]
+
+
+def visits(distances: Sequence[Sample]) -> list[float]:
+    """When something came into a place and left it again, before what is there at the end."""
+    turns = (distances[n] for n in _turns(distances))
+    return [
+        time
+        for (time, there, _), (_, gone, _) in pairwise(turns)
+        if gone < min(there, _GONE * distances[-1][1])
+    ]
 
 
 def _turns(samples: Sequence[Sample]) -> list[int]:

@@ -14,9 +14,12 @@ from referee.tracking.pumping import came_with
 from referee.tracking.rhythm import Rhythm
 from referee.tracking.rounds import RoundReader
 from referee.tracking.vetting import LAST_STROKE, Vetter, cheers
+from referee.video.geometry import Box
 from referee.vision.hand import Hand
 
 _AWAY = 2.2  # seconds for which a fist that pauses out of sight is gone: a stroke, and the pause
+_VISITS = 2  # strokes of a count before its last
+_PLACE = 1.5  # palms round a thrown hand, into which those strokes reach
 
 
 @dataclass(frozen=True)
@@ -56,23 +59,24 @@ class Breaks:
         if rhythm.was_withdrawn([track.hand for track in moved if track.lost], now):
             return Doubt.BRIEF
         # A stumble, a rebound or a pause out of sight can hide the rhythm that ends in a figure.
-        held = any(track.is_steady and self._may_be_thrown(track.hand, beat) for track in moved)
+        held = [t.hand for t in moved if t.is_steady and self._may_be_thrown(t.hand, beat)]
         counted = (each.rhythm.was_a_count(before_a_hand=True) for each in self._unfinished)
-        return Doubt.UNEVEN if held and any(counted) else None
+        if held and (any(counted) or any(self._was_counted_in(hand, beat) for hand in held)):
+            return Doubt.UNEVEN
+        return None
 
     def take_arrival(self) -> float | None:
         """When movement has come to rest after a count whose hands were not seen, once.
 
         A fist that pauses out of sight, or lands as a blur, is first seen then.
         """
-        moments, thrown = self._movement.arrivals.moments, self._movement.thrown
+        moments = self._movement.arrivals.moments
         if not moments or moments[-1] == self._arrived:
             return None
         self._arrived = arrival = moments[-1]
-        since = max(arrival - _AWAY, thrown)
-        recent = (each for each in self._unfinished if since < each.beat < arrival - SAME_BEAT)
-        counted = (each.unseen and each.rhythm.was_a_count(before_a_hand=True) for each in recent)
-        return arrival if any(counted) else None
+        counted = (rhythm.was_a_count(before_a_hand=True) for rhythm in self._unseen(arrival))
+        boxes = self._movement.liveliest(self._round_reader.tracker.picture.width)
+        return arrival if any(counted) or any(self._strokes_in(b, arrival) for b in boxes) else None
 
     def has_spliced_rock(self, judged: Judged) -> bool:
         """Almost any other moment of a match shows fists, so a jump to one looks like rock."""
@@ -80,6 +84,23 @@ class Breaks:
         span = judged.beat - LAST_STROKE, judged.time
         jumps = jumps_in(self._round_reader.buffer, *span) if fists else []
         return any(came_with(self._lookup, fist, jump) for jump in jumps for fist in fists)
+
+    def _unseen(self, arrival: float) -> list[Rhythm]:
+        """The rhythms shortly before it, on whose beats no hand was clearly seen."""
+        since, until = max(arrival - _AWAY, self._movement.thrown), arrival - SAME_BEAT
+        return [old.rhythm for old in self._unfinished if old.unseen and since < old.beat < until]
+
+    def _strokes_in(self, box: Box, arrival: float) -> list[float]:
+        """The visits before an arrival, if they can be a count. A rhythm stands in for one."""
+        visits = self._movement.visits(box, self._round_reader.tracker.picture.width, arrival)
+        return visits if len(visits) + bool(self._unseen(arrival)) >= _VISITS else []
+
+    def _was_counted_in(self, hand: Hand, beat: float) -> bool:
+        """Whether a blur came and went in its place: a fist mostly out of view gives no rhythm."""
+        place = hand.box.grown(_PLACE * hand.palm).clipped(self._round_reader.tracker.picture)
+        strokes = self._strokes_in(place, beat)
+        seen = (each for time in strokes for each in self._lookup.hands_in(place, time))
+        return bool(strokes) and not any(each.is_clear for each in seen)
 
     def _may_be_thrown(self, hand: Hand, beat: float) -> bool:
         """A fist may also cheer, or only seem to have moved because someone has passed it."""

@@ -8,7 +8,7 @@ from itertools import chain
 import numpy as np
 
 from referee.judging.arrivals import Arrivals
-from referee.judging.strokes import MEMORY, SLOWEST, Pump, Rest, pumps, set_off, turns_since
+from referee.judging.strokes import MEMORY, SLOWEST, Pump, Rest, pumps, set_off, turns_since, visits
 from referee.tracking.interruptions import Cuts
 from referee.video.buffer import FrameBuffer
 from referee.video.geometry import Box
@@ -132,6 +132,15 @@ class Movement:
         if first - start > _AT_REST * period:
             return strokes < _WHOLE_COUNT
         return None if strokes < _FIRST_STROKE else False
+
+    def visits(self, box: Box, width: float, arrival: float) -> list[float]:
+        """When something came into this box and left it, between the last throw and an arrival."""
+        usual = self._swings.usual_moment(box, width, self.thrown, arrival - _STILL)
+        distances = [] if usual is None else self._swings.distances(box, width, usual)
+        return visits([s for s in distances if self.thrown < s[0] < arrival + IN_STEP])
+
+    def liveliest(self, width: float) -> list[Box]:
+        return [box for box, _ in self._swings.liveliest(_PARTS // 2, _LIVELY, width)]
 
     def _turns_by_both(
         self, lane: Box, width: float, start: float, until: float

@@ -136,6 +136,15 @@ class Swings:
         distances = _size(cells[0] - cells[0, np.abs(times - moment).argmin()])
         return [(time, far, 0.0) for time, far in zip(self._times, distances.tolist(), strict=True)]
 
+    def usual_moment(self, box: Box, width: float, since: float, until: float) -> float | None:
+        """The one in that time at which the box looked most as it did at the others."""
+        cells, times = self._cells_in(box, width), np.array(self._times)
+        then = (since < times) & (times < until)
+        if cells is None or not then.any():
+            return None
+        looks = cells[0, then]
+        return float(times[then][_size(looks[:, None] - looks).sum(axis=1).argmin()])
+
     def _cells_in(self, box: Box, width: float) -> Floats | None:
         if len(self._times) < 4 or self._last is None:
             return None

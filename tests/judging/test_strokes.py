@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from benchmarks.pumps import stalled
 from referee import Figure
 from referee.judging.arrivals import Arrivals
-from referee.judging.strokes import MEMORY, Pump, group_beat, pumps
+from referee.judging.strokes import MEMORY, Pump, group_beat, pumps, visits
 from referee.synthetic.scene import Plan
 
 tempos, rates = st.floats(0.35, 1.2), st.sampled_from([10, 15, 20])
@@ -92,3 +92,19 @@ def test_one_stroke_after_a_held_throw_is_no_pump():
     samples = swing(lambda t: plan.lift(stalled(t, 2.2, 0.9)) - t / 100, 4.6)
     assert any(pump.stayed for pump in pumps(samples, (1, 3)))
     assert not any(pump.stayed for pump in pumps(samples, (2.9, 3)))
+
+
+@pytest.mark.parametrize(
+    ("unlike", "times"),
+    [
+        ([0, 0.7, 0, 0, 0.6, 0, 1, 1], [1, 4]),
+        ([0, 1.3, 0.6, 1.2, 0.5, 1.5, 1], [1, 3]),
+        ([0.8, 0.2, 0.7, 0, 1.3, 1], [0, 2]),
+        ([0, 0.1, 0, 0.1, 0, 1, 1], []),
+        ([0, 0, 1.5, 0.9, 1.4, 1], []),
+        ([], []),
+    ],
+    ids=["plain", "exposure adapts", "starts mid-count", "flicker", "rebounds", "unseen"],
+)
+def test_a_place_is_visited_by_what_comes_and_leaves_before_the_arrival(unlike, times):
+    assert visits([(n / 8, far, 0) for n, far in enumerate(unlike)]) == [n / 8 for n in times]

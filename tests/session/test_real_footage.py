@@ -1,3 +1,4 @@
+import random
 from dataclasses import replace
 from functools import partial
 
@@ -5,7 +6,7 @@ import cv2
 import numpy as np
 import pytest
 
-from benchmarks import broken, tables
+from benchmarks import broken, people, tables
 from benchmarks.copies import Copy
 from benchmarks.tiles import THROW, Tile, beats, deal, table_frames
 from referee.judging.naming import name
@@ -123,6 +124,18 @@ def test_a_count_that_cannot_be_followed_out_of_the_picture_does_not_vanish(clip
 @pytest.mark.parametrize(
     ("name", "style"),
     [
+        ("pump-rock-0026", (-117.26, 0.7952, 0.6701, 15)),
+        ("pump-rock-0026", (107.653, 0.79395, 1.19565, 7.5)),
+        ("pump-scissors-0028", (127.858, 0.77956, 1.6745, 7.5, (-0.51946, 0.72912))),
+    ],
+)
+def test_a_count_of_which_only_glimpses_of_a_blur_are_in_view_does_not_vanish(clips, name, style):
+    assert Copy(*clips(name), *style).outcome() in ("right", "void")
+
+
+@pytest.mark.parametrize(
+    ("name", "style"),
+    [
         ("pump-paper-0043", (-115, 0.66, 1.61, 30, (-0.5, 0.66))),
         ("pump-paper-0043", (-61, 0.72, 0.89, 7.5, (-0.5, 0.52))),
         ("pump-paper-0209", (16, 0.79, 1.78, 30, (-0.84, 0.59))),
@@ -172,6 +185,11 @@ def test_a_whole_count_of_rocks_stands_when_the_next_follows_at_once(reader, cli
 
 def test_a_brisk_count_whose_rebound_passes_for_a_stroke_everywhere_is_found(clips):
     assert Copy(*clips("pump-rock-0026"), 99, 0.71, 0.65, 10).outcome() == "right"
+
+
+def test_players_who_change_places_after_rocks_are_not_counting_on(portraits):
+    rng = random.Random("swap-turned-away 5 28")
+    assert people.outcome(people.swap_turned_away(rng), portraits, rng) in ("right", "void")
 
 
 def test_clips_without_a_throw_score_nothing(reader, clips):
