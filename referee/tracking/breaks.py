@@ -63,7 +63,8 @@ class Breaks:
         counted = (each.rhythm.was_a_count(before_a_hand=True) for each in self._unfinished)
         if held and (any(counted) or any(self._was_counted_in(hand, beat) for hand in held)):
             return Doubt.UNEVEN
-        return None
+        missed = not moved and self._came_to_stay(beat) and rhythm.left_a_hand(now)
+        return Doubt.UNEVEN if missed else None
 
     def take_arrival(self) -> float | None:
         """When movement has come to rest after a count whose hands were not seen, once.
@@ -75,8 +76,7 @@ class Breaks:
             return None
         self._arrived = arrival = moments[-1]
         counted = (rhythm.was_a_count(before_a_hand=True) for rhythm in self._unseen(arrival))
-        boxes = self._movement.liveliest(self._round_reader.tracker.picture.width)
-        return arrival if any(counted) or any(self._strokes_in(b, arrival) for b in boxes) else None
+        return arrival if any(counted) or self._came_to_stay(arrival) else None
 
     def has_spliced_rock(self, judged: Judged) -> bool:
         """Almost any other moment of a match shows fists, so a jump to one looks like rock."""
@@ -93,7 +93,13 @@ class Breaks:
     def _strokes_in(self, box: Box, arrival: float) -> list[float]:
         """The visits before an arrival, if they can be a count. A rhythm stands in for one."""
         visits = self._movement.visits(box, self._round_reader.tracker.picture.width, arrival)
-        return visits if len(visits) + bool(self._unseen(arrival)) >= _VISITS else []
+        rhythmic = not all(rhythm.is_slight for rhythm in self._unseen(arrival))
+        return visits if len(visits) + rhythmic >= _VISITS else []
+
+    def _came_to_stay(self, arrival: float) -> bool:
+        """Whether anything did, after such strokes."""
+        places = self._movement.lively_places(self._round_reader.tracker.picture)
+        return any(self._strokes_in(place, arrival) for place in places)
 
     def _was_counted_in(self, hand: Hand, beat: float) -> bool:
         """Whether a blur came and went in its place: a fist mostly out of view gives no rhythm."""

@@ -19,6 +19,7 @@ Part = tuple[Box, Pump]
 IN_STEP = 0.3  # seconds from the group's beat
 SAME_BEAT = 0.15  # seconds within which two landings are one
 _PARTS, _LIVELY = 16, 0.03  # the parts that are looked at, and their least change in log level
+_PLACES = 6  # of those parts, round which single strokes are looked for
 _SHALLOWEST = 0.004  # log levels: a codec's flicker is less, and a lively pump twice as much
 _NOISE = 1.7  # times a part's change between quiet frames: noise swings up to 1.35, a fist from 2.2
 _LOOK_ON = 0.3  # seconds after a landing, before which no pump is due
@@ -139,8 +140,10 @@ class Movement:
         distances = [] if usual is None else self._swings.distances(box, width, usual)
         return visits([s for s in distances if self.thrown < s[0] < arrival + IN_STEP])
 
-    def liveliest(self, width: float) -> list[Box]:
-        return [box for box, _ in self._swings.liveliest(_PARTS // 2, _LIVELY, width)]
+    def lively_places(self, picture: Box) -> list[Box]:
+        """Round the parts that have changed most, and the whole: strokes can end far apart."""
+        parts = self._swings.liveliest(_PLACES, _LIVELY, picture.width)
+        return [box.grown(box.width) for box, _ in parts] + [picture] * bool(parts)
 
     def _turns_by_both(
         self, lane: Box, width: float, start: float, until: float

@@ -13,7 +13,7 @@ from referee.vision.hand import Hand
 _BRIEFLY = 0.3, 0.2, 0.4, 0.1, 0.5  # seconds before a hand has gone, that may show its figure
 _PARTS_SEARCHED = 2
 _WIDER = 0.5, 1.25  # of its own width, by which the strongest part is grown
-_NARROW = 4  # parts that pump together: fewer are not worth the search for a withdrawn hand
+_NARROW = 4  # parts that pump together: fewer are not worth the search for a hand
 _BROAD, _BEFORE_A_HAND = 12, 8  # parts that stand in for a sharp fist; a dancer has up to ten
 
 
@@ -27,6 +27,10 @@ class Rhythm:
     def __init__(self, lookup: Lookup, parts: Sequence[Part]) -> None:
         self._lookup, self._parts = lookup, parts
 
+    @property
+    def is_slight(self) -> bool:
+        return len(self._parts) < _NARROW
+
     def was_a_count(self, *, before_a_hand: bool = False) -> bool:
         """The fist may be a blur in every frame, so a broad rhythm will do.
 
@@ -38,7 +42,7 @@ class Rhythm:
     def was_withdrawn(self, lost: Sequence[Hand], now: float) -> bool:
         """Whether a count ended in a hand that has been taken away again, as one of these may."""
         views = self._views()
-        if len(self._parts) < _NARROW or any(self._lookup.hands_in(views[0][0], now)):
+        if self.is_slight or any(self._lookup.hands_in(views[0][0], now)):
             return False
         shown = (
             hand
@@ -49,6 +53,11 @@ class Rhythm:
         last = next((hand for hand in chain(lost, shown) if hand.is_clear), None)
         gone = last is not None and not self._lookup.seen(last, now)[0]
         return gone and self.was_a_count(before_a_hand=True)
+
+    def left_a_hand(self, now: float) -> bool:
+        """Whether it was a count, and a hand that was not found on the beat is clearly there."""
+        there = (hand for box, _ in self._views() for hand in self._lookup.hands_in(box, now))
+        return self.was_a_count() and any(hand.is_clear for hand in there)
 
     def has_hidden_thrower(self, known: Sequence[Hand]) -> bool:
         """Whether a fist pumped and stayed in a part where none of these hands is."""

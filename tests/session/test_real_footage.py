@@ -126,6 +126,7 @@ def test_a_count_that_cannot_be_followed_out_of_the_picture_does_not_vanish(clip
     [
         ("pump-rock-0026", (-117.26, 0.7952, 0.6701, 15)),
         ("pump-rock-0026", (107.653, 0.79395, 1.19565, 7.5)),
+        ("pump-rock-0026", (108.812, 0.89955, 0.74605, 7.5, (-0.43315, 0.78361))),
         ("pump-scissors-0028", (127.858, 0.77956, 1.6745, 7.5, (-0.51946, 0.72912))),
     ],
 )
@@ -143,6 +144,11 @@ def test_a_count_of_which_only_glimpses_of_a_blur_are_in_view_does_not_vanish(cl
 )
 def test_a_pause_is_not_rock_though_the_fist_stirs_or_then_throws_further(clips, name, style):
     assert Copy(*clips(name), *style).outcome() == "right"
+
+
+def test_a_count_whose_hands_are_found_only_after_the_beat_does_not_vanish(clips):
+    style = 90.35905, 0.899232, 0.937171, 10
+    assert Copy(*clips("pump-rock-0026"), *style).outcome() in ("right", "void")
 
 
 def test_blurred_fists_that_are_lost_after_a_pause_are_not_rocks(clips):
