@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from itertools import dropwhile
 
 from referee.judging.holds import STROKE_MOTION
 from referee.rules.figures import Figure
@@ -10,7 +11,7 @@ from referee.tracking.judged import Judged
 from referee.tracking.lookup import Lookup, is_open
 from referee.tracking.movement import IN_STEP, SAME_BEAT, Movement
 from referee.tracking.ownership import Doubt
-from referee.tracking.pumping import came_with
+from referee.tracking.pumping import IN_THE_COUNT, came_with
 from referee.tracking.rhythm import Rhythm
 from referee.tracking.rounds import RoundReader
 from referee.tracking.vetting import LAST_STROKE, Vetter, cheers
@@ -105,8 +106,16 @@ class Breaks:
         """Whether a blur came and went in its place: a fist mostly out of view gives no rhythm."""
         place = hand.box.grown(_PLACE * hand.palm).clipped(self._round_reader.tracker.picture)
         strokes = self._strokes_in(place, beat)
+        if not (strokes and self._is_new(hand, beat)):
+            return False
         seen = (each for time in strokes for each in self._lookup.hands_in(place, time))
-        return bool(strokes) and not any(each.is_clear for each in seen)
+        return not any(each.is_clear for each in seen)
+
+    def _is_new(self, hand: Hand, beat: float) -> bool:
+        """One that was in its place before it came has only been hidden, or carried about."""
+        earlier = self._lookup.seen(hand, *(beat - ago for ago in IN_THE_COUNT))
+        before_it_came = list(dropwhile(bool, earlier))
+        return bool(before_it_came) and not any(before_it_came)
 
     def _may_be_thrown(self, hand: Hand, beat: float) -> bool:
         """A fist may also cheer, or only seem to have moved because someone has passed it."""
