@@ -3,13 +3,15 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
+from referee.judging.holds import FOLDED
 from referee.judging.strokes import Pump
 from referee.tracking.hands import same_size
 from referee.tracking.lookup import FRAME_GAP, Lookup, is_open, travel
 from referee.tracking.walks import was_covered
 from referee.video.geometry import Box, Point
-from referee.vision.hand import Hand
+from referee.vision.hand import PLAINLY_PRESENT, Hand
 
 WRIST_TRAVEL = 0.3  # palms: a shallow pump moves the wrist by 0.5, and a nod leaves it put
 _STAYS = 1.1  # palms: a landed hand rebounds up to 0.7
@@ -57,7 +59,7 @@ class Pumping:
         lookup = self._lookup
         top, before = lookup.seen(hand, pump.top, pump.previous)
         seen = [each for each in (top, before) if each]
-        if not seen and alone and self._waved(hand, pump, lane):
+        if self._was_shown(before, pump) or (not seen and alone and self._waved(hand, pump, lane)):
             return None
         # A hand that was only out of sight behind someone has not travelled.
         unchanged = not is_open(hand) or (before and is_open(before))
@@ -102,7 +104,8 @@ class Pumping:
         if not (is_open(hand) and hand.is_clear):
             return False
         top, before = self._lookup.seen(hand, pump.top, pump.previous)
-        return _pumped(hand, top, [each for each in (top, before) if each])
+        seen = [each for each in (top, before) if each]
+        return _pumped(hand, top, seen) and not self._was_shown(before, pump)
 
     def was_a_fist(self, hand: Hand, time: float) -> bool:
         """Whether this hand was open by this time, and a fist in about its place just before."""
@@ -116,6 +119,19 @@ class Pumping:
         if top:
             return travel(top, hand) >= WRIST_TRAVEL
         return any(self._passing_fists(hand, pump, lane, _tops(pump)))
+
+    def _was_shown(self, before: Hand | None, pump: Pump) -> bool:
+        """Whether it lay open after the stroke before, and only then closed or was turned over.
+
+        A palm that a fist lands on lies open too, but still does at the top of the stroke.
+        """
+        if before is None or not _is_plainly_open(before):
+            return False
+        around = pump.previous - pump.period / 4, (pump.previous + pump.top) / 2
+        top, *then = self._lookup.seen(before, pump.top, *around)
+        there = chain([top] if top else [], self._lookup.hands_in(before.box, pump.top))
+        still_open = (each.reach > (before.reach + FOLDED) / 2 for each in there)
+        return any(map(_is_plainly_open, then)) and not any(still_open)
 
     def _waved(self, hand: Hand, pump: Pump, lane: Box) -> bool:
         """Whether the count shows open hands in the lane, and no fist."""
@@ -161,6 +177,10 @@ def went_by(lookup: Lookup, fist: Hand, time: float) -> bool:
 
     came = sides(-1)
     return bool(came) and any({not went} & came for went in sides(1))
+
+
+def _is_plainly_open(hand: Hand | None) -> bool:
+    return hand is not None and is_open(hand) and hand.presence >= PLAINLY_PRESENT
 
 
 def _tops(pump: Pump) -> tuple[float, float]:

@@ -150,6 +150,21 @@ def test_waving_scores_nothing(reader, slant):
     assert watched(reader, scene.frames(5), 2) == []
 
 
+@pytest.mark.parametrize("slant", [7, 90])
+def test_open_hands_that_close_for_a_moment_score_nothing(reader, slant):
+    """As a hand seems to when it is turned over."""
+
+    class Turning(Plan):
+        def formed(self, time):
+            return float(not 0.12 < BEAT - time < 0.66)
+
+    scene = Scene(2, SIZE)
+    for actor in scene.actors:
+        actor.showing = Figure.PAPER
+        actor.plans = [Turning([BEAT - 1.2, BEAT], Figure.PAPER, slant=slant, depth=0.8)]
+    assert "scored" not in [played.status for played in watched(reader, scene.frames(5), 2)]
+
+
 def test_cuts_and_passers_by_score_nothing(reader):
     scenes = [Scene(2, (960, 540), seed) for seed in range(3)]
 
