@@ -10,7 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
-from benchmarks.pumps import COLUMNS, Count
+from benchmarks.pumps import COLUMNS, Count, stalled
 from benchmarks.report import table
 from referee.rules.figures import THREE, Figure
 from referee.synthetic.scene import Plan
@@ -44,6 +44,23 @@ class Again(Plan):
         return super().lift(time) + (self.last.lift(time) if self.last else 0)
 
 
+@dataclass(frozen=True)
+class HeldBack(Plan):
+    """The count stands still from a moment on, and so ends on these beats."""
+
+    when: float = 0.0
+    seconds: float = 0.0
+
+    def lift(self, time: float) -> float:
+        return super().lift(self._shown(time))
+
+    def formed(self, time: float) -> float:
+        return super().formed(self._shown(time))
+
+    def _shown(self, time: float) -> float:
+        return stalled(time, self.when, self.seconds) + self.seconds
+
+
 def paused(strokes_left: int, at_the_bottom: bool, seed: int) -> Trial:
     """In a count of four. One in four ends in rocks."""
     count, rng = Count.random(2 * seed + bool(seed % 4)), random.Random(-seed)
@@ -57,6 +74,22 @@ def paused(strokes_left: int, at_the_bottom: bool, seed: int) -> Trial:
     seconds = rng.uniform(*_RESTS) - at_the_bottom * plan.pause * count.tempo
     throw = count.throw + count.tempo + seconds
     return replace(count, start=0, throw=throw, stall=(stops, seconds), more=_MORE), []
+
+
+def held_back(seed: int) -> Trial:
+    """One player pauses within the last stroke, and so throws late. The others do not wait."""
+    count, rng = Count.random(2 * seed + 1), random.Random(-seed)
+    figures = [*count.figures]
+    seat, other = rng.sample(range(len(figures)), 2)
+    for n in (seat, other):
+        actor, figures[n] = count.scene.actors[n], rng.choice((Figure.PAPER, Figure.SCISSORS))
+        actor.plans = [replace(actor.plans[0], figure=figures[n], pumps=True)]
+    actor, seconds = count.scene.actors[seat], rng.uniform(*_RESTS)
+    (plan,) = actor.plans
+    when = plan.beats[-2] + rng.uniform(0.3, 0.8) * count.tempo
+    beats = [beat + seconds for beat in plan.beats]
+    actor.plans = [HeldBack(**{**vars(plan), "beats": beats}, when=when, seconds=seconds)]
+    return replace(count, figures=figures, start=0, more=_MORE), []
 
 
 def counted_again(seed: int) -> Trial:
@@ -88,6 +121,7 @@ TRIALS: dict[str, Callable[[int], Trial]] = {
     "a pause within the last stroke": partial(paused, 1, False),
     "a pause within the one before": partial(paused, 2, False),
     "a pause within the one before that": partial(paused, 3, False),
+    "one player's pause within the last stroke": held_back,
     "rocks, then the next count": counted_again,
     "rocks, then fists back to the top": partial(moved, 1, False),
     "rocks, then hands open in place": partial(moved, 0, True),

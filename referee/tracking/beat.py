@@ -9,6 +9,7 @@ from referee.judging.strokes import group_beat
 from referee.judging.verdict import Terms
 from referee.tracking.breaks import Breaks
 from referee.tracking.judged import Judged
+from referee.tracking.laggards import Laggards
 from referee.tracking.lookup import Lookup
 from referee.tracking.movement import SAME_BEAT, Movement
 from referee.tracking.ownership import Doubt
@@ -28,6 +29,7 @@ class BeatDetector:
         lookup = Lookup(round_reader.tracker.reader, round_reader.buffer)
         self._vetter = Vetter(round_reader, lookup, self._movement)
         self._breaks = Breaks(round_reader, lookup, self._movement, self._vetter)
+        self._laggards = Laggards(lookup, self._movement, round_reader.seats)
         self._proposed = -math.inf
         # Of the beat that was given last. A doubt is why there is nothing to read on it.
         self._cause: Cause | Doubt = Cause.LANDING
@@ -88,7 +90,7 @@ class BeatDetector:
             frame, doubts = self._round_reader.buffer.at(beat), dict.fromkeys(in_play, cause)
             return Judged.unseen(beat, frame, doubts) if frame else None, beat
         vet = partial(self._vetter.vet, Proposal(beat, in_play, cause))
-        judged = self._round_reader.judge(terms, in_play, vet)
+        judged = self._round_reader.judge(terms, in_play, vet, partial(self._laggards.doubts, beat))
         if judged is None:
             if cause is not Cause.PASSER and (doubt := self._breaks.broke_off(beat)):
                 self._broken = beat, doubt

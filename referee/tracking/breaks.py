@@ -64,7 +64,7 @@ class Breaks:
         counted = (each.rhythm.was_a_count(before_a_hand=True) for each in self._unfinished)
         if held and (any(counted) or any(self._was_counted_in(hand, beat) for hand in held)):
             return Doubt.UNEVEN
-        missed = not moved and self._came_to_stay(beat) and rhythm.left_a_hand(now)
+        missed = not moved and self._came_to_stay(beat) and rhythm.left_a_hand(beat, now)
         return Doubt.UNEVEN if missed else None
 
     def take_arrival(self) -> float | None:

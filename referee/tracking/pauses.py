@@ -9,11 +9,11 @@ from enum import Enum, auto
 import numpy as np
 
 from referee.judging.strokes import Pump
-from referee.tracking.hands import same_size
 from referee.tracking.lookup import FRAME_GAP, Lookup, is_figure, is_open, travel
 from referee.tracking.movement import IN_STEP, Movement
 from referee.tracking.pumping import WRIST_TRAVEL, Pumping
-from referee.video.geometry import Box, Point
+from referee.tracking.stops import DRIFT, STROKE, Stop
+from referee.video.geometry import Box
 from referee.vision.hand import Hand, best_of_each
 
 _DRAWN_OUT = 1.5  # seconds after a landing for which a stroke can still come, held back or slow
@@ -24,55 +24,17 @@ _SURELY_MORE = 3.4  # by the tempo: three strokes give up to 3.35, and a fourth 
 _UNNOTICED = 0.3  # of a stroke, before a fist is seen to have set off
 _LONGEST = 3.4  # seconds for which fists are followed: their motion is not remembered for longer
 _SETTLES = 0.45  # seconds beyond a stroke, by which a hand that has not turned back is at rest
-_DRIFT = 0.5  # palms that a held hand's wrist may move between two looks, or as it opens
-_MID_STROKE, _STROKE = 2.0, 3.0  # palms: half a whole arm's stroke, and a lane
+_MID_STROKE = 2.0  # palms: half a whole arm's stroke
 _WHOLE = 0.8  # of a fist's size in the same place: a fit to its knuckles has up to two thirds
-_ON_THE_WAY = 0.75  # of a move, that may be left after passing a place of the last stroke
 _UNDER_WAY = 0.0, 0.1, 0.2  # seconds after a fist sets off, one of which shows its wrist away
 
 
 @dataclass(frozen=True)
-class Fist:
+class Fist(Stop):
     """One that has pumped, and stopped."""
 
-    hand: Hand
     pump: Pump
     lane: Box
-    usual: Point | None = None  # where its player threw last
-    upright: bool = False  # whether a face shows that down in the picture is down
-    earlier: Sequence[Hand] = ()  # itself elsewhere in its last stroke, the latest first
-    returned: bool = False  # whether the stroke before ended here too
-
-    def nears_a_throw(self, later: Hand) -> bool | None:
-        """Whether it has gone towards where its player throws, or else down. None if unknown."""
-        if self.usual:
-            return math.dist(later.centre, self.usual) < math.dist(self.hand.centre, self.usual)
-        across, down = (a - b for a, b in zip(later.centre, self.hand.centre, strict=True))
-        return down > 0 if abs(down) > abs(across) and (self.upright or down < 0) else None
-
-    def could_be(self, later: Hand) -> bool:
-        """A thrown hand may grow, but a crop that it has half left fits its knuckles as a hand."""
-        return later.palm > self.hand.palm or same_size(later, self.hand)
-
-    def stayed(self, later: Hand) -> bool:
-        """Opening moves the wrist as far as a shallow stroke does, but not to its other end."""
-        only_opened = is_open(later) and not self.changed_ends(later)
-        return travel(later, self.hand) < (_DRIFT if only_opened else WRIST_TRAVEL)
-
-    def retraced(self, later: Hand) -> bool:
-        """Whether it has gone the way of its last stroke, and not on beyond its end."""
-        move = travel(later, self.hand)
-        return any(travel(later, place) < _ON_THE_WAY * move for place in self.earlier)
-
-    def left_its_strokes(self, later: Hand) -> bool:
-        """Whether it has gone on from their end, as a hand that is lowered does."""
-        move = travel(later, self.hand)
-        away = [travel(later, place) > move > _DRIFT for place in self.earlier]
-        return self.returned and bool(away) and all(away)
-
-    def changed_ends(self, later: Hand) -> bool:
-        """Whether it has stopped at the other end of its stroke."""
-        return any(2 * travel(later, end) < travel(later, self.hand) for end in self.earlier[:1])
 
 
 Landing = tuple[Fist, Hand]
@@ -172,7 +134,7 @@ class Pauses:
     def _placed(self, fist: Fist) -> Fist:
         hand, pump = fist.hand, fist.pump
         (before,) = self._lookup.seen(hand, pump.previous)
-        returned = before is not None and travel(before, hand) < _DRIFT
+        returned = before is not None and travel(before, hand) < DRIFT
         # A stroke that ended here too may have overshot, which does not tell the other end.
         times = [pump.top] if returned else [pump.top, pump.previous]
         places = (self._pumping.fist_at(hand, pump, fist.lane, time) for time in times)
@@ -250,7 +212,7 @@ class Pauses:
     def _found(self, fist: Fist, time: float, turned: bool) -> list[Landing]:
         """The hands where its count can end: unless it has `turned`, where its stroke has been."""
         places = [(each, _MID_STROKE) for each in fist.earlier]
-        places += [(fist.hand, _STROKE)] * (turned or not places)
+        places += [(fist.hand, STROKE)] * (turned or not places)
         boxes = [place.box.grown(reach * place.palm) for place, reach in places]
         corners = [((box.x, box.y), (box.x + box.width, box.y + box.height)) for box in boxes]
         searched = self._lookup.hands_in(Box.around(np.concatenate(corners)), time)
@@ -267,7 +229,7 @@ class Pauses:
         """Those that are still there then, but for a palm that lay there during the pause."""
         for fist, hand in found:
             (held,) = self._lookup.seen(hand, time)
-            at_rest = held and fist.could_be(held) and travel(held, hand) < _DRIFT
+            at_rest = held and fist.at_rest(hand, held)
             if held and at_rest and not self._lookup.lay_open(hand, fist.pump.landing):
                 yield fist, held
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 
 from referee.judging.holds import FOLDED
@@ -15,6 +15,7 @@ from referee.vision.hand import PLAINLY_PRESENT, Hand
 
 WRIST_TRAVEL = 0.3  # palms: a shallow pump moves the wrist by 0.5, and a nod leaves it put
 _STAYS = 1.1  # palms: a landed hand rebounds up to 0.7
+_DEEP = 1.5  # palms that a deep stroke covers in a quarter of its time
 _LINGERS = 0.35  # seconds more that a fist must stay after an upward stroke, which may be its top
 _JUST, _CARRIED = (0.1, 0.2), 2.5  # seconds, and palms that a walker's fist can go in them
 IN_THE_COUNT = [n / 10 for n in range(2, 13)]  # seconds before its end: some show a sharp fist
@@ -25,6 +26,7 @@ class Ending:
     """How a count came to rest."""
 
     below: Point | None = None  # where a fist rose from, if its last stroke was upward
+    followed: bool = False  # whether this very hand was seen in its strokes
 
 
 class Pumping:
@@ -72,8 +74,9 @@ class Pumping:
             if not top:
                 return None
         if is_open(hand) and (top or seen):
-            return Ending()
-        return self._stays(hand, pump, top or self.fist_at(hand, pump, lane, pump.top))
+            return Ending(followed=bool(seen))
+        ending = self._stays(hand, pump, top or self.fist_at(hand, pump, lane, pump.top))
+        return ending and replace(ending, followed=bool(seen))
 
     def fist_at(self, hand: Hand, pump: Pump, lane: Box, time: float) -> Hand | None:
         """This fist at about that time in its count, if it was elsewhere then."""
@@ -125,13 +128,25 @@ class Pumping:
 
         A palm that a fist lands on lies open too, but still does at the top of the stroke.
         """
-        if before is None or not _is_plainly_open(before):
+        if before is None or not is_open(before):
             return False
-        around = pump.previous - pump.period / 4, (pump.previous + pump.top) / 2
-        top, *then = self._lookup.seen(before, pump.top, *around)
+        (top,) = self._lookup.seen(before, pump.top)
         there = chain([top] if top else [], self._lookup.hands_in(before.box, pump.top))
-        still_open = (each.reach > (before.reach + FOLDED) / 2 for each in there)
-        return any(map(_is_plainly_open, then)) and not any(still_open)
+        if any(each.reach > (before.reach + FOLDED) / 2 for each in there):
+            return False
+        earlier = [pump.previous - share * pump.period for share in (0, 0.25, 0.5)]
+        times = *earlier, (pump.previous + pump.top) / 2
+        # A blurred fist can be fitted open once.
+        return sum(self._is_plainly_open(before, time) for time in times) > 1
+
+    def _is_plainly_open(self, hand: Hand, time: float) -> bool:
+        """Whether it was at that time, in its place or on a stroke from there."""
+        searched = self._lookup.hands_in(hand.box.grown(_DEEP * hand.palm), time)
+        return any(
+            is_open(each) and (each.is_clear or each.presence >= PLAINLY_PRESENT)
+            for each in chain(self._lookup.seen(hand, time), searched)
+            if each and same_size(each, hand)
+        )
 
     def _waved(self, hand: Hand, pump: Pump, lane: Box) -> bool:
         """Whether the count shows open hands in the lane, and no fist."""
@@ -177,10 +192,6 @@ def went_by(lookup: Lookup, fist: Hand, time: float) -> bool:
 
     came = sides(-1)
     return bool(came) and any({not went} & came for went in sides(1))
-
-
-def _is_plainly_open(hand: Hand | None) -> bool:
-    return hand is not None and is_open(hand) and hand.presence >= PLAINLY_PRESENT
 
 
 def _tops(pump: Pump) -> tuple[float, float]:

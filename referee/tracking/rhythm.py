@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from enum import Enum, auto
 from functools import cached_property
-from itertools import chain
+from itertools import chain, product
+
+import numpy as np
 
 from referee.tracking.lookup import Lookup, is_open, travel
 from referee.tracking.movement import Part
@@ -11,6 +13,7 @@ from referee.tracking.pumping import IN_THE_COUNT, WRIST_TRAVEL, went_by
 from referee.vision.hand import Hand
 
 _BRIEFLY = 0.3, 0.2, 0.4, 0.1, 0.5  # seconds before a hand has gone, that may show its figure
+_GLIMPSE = 0.1  # seconds between the looks for a hand that has not been found
 _PARTS_SEARCHED = 2
 _WIDER = 0.5, 1.25  # of its own width, by which the strongest part is grown
 _NARROW = 4  # parts that pump together: fewer are not worth the search for a hand
@@ -54,9 +57,13 @@ class Rhythm:
         gone = last is not None and not self._lookup.seen(last, now)[0]
         return gone and self.was_a_count(before_a_hand=True)
 
-    def left_a_hand(self, now: float) -> bool:
-        """Whether it was a count, and a hand that was not found on the beat is clearly there."""
-        there = (hand for box, _ in self._views() for hand in self._lookup.hands_in(box, now))
+    def left_a_hand(self, beat: float, now: float) -> bool:
+        """Whether it was a count, and a hand that was not found on the beat has clearly come.
+
+        The networks can miss a hand at rest in every frame, and yet glimpse it as it settles.
+        """
+        views = product(np.arange(now, beat, -_GLIMPSE), self._views())
+        there = (hand for time, (box, _) in views for hand in self._lookup.hands_in(box, time))
         return self.was_a_count() and any(hand.is_clear for hand in there)
 
     def has_hidden_thrower(self, known: Sequence[Hand]) -> bool:

@@ -49,6 +49,8 @@ class Vetted:
 
 # From the seated hands and people. None if it was no throw.
 Vetting = Callable[[Mapping[str, Hand], Mapping[str, Person]], Vetted | None]
+# From a verdict, and the seats' hands and people: whose throws are in doubt after all.
+Review = Callable[[Verdict, Mapping[str, Track], Mapping[str, Person]], Mapping[str, Doubt]]
 
 
 @dataclass
@@ -121,11 +123,15 @@ class RoundReader:
         return self.tracker.in_view(self.seating, frame)
 
     def judge(
-        self, terms: Terms, in_play: Sequence[str], vet: Vetting | None = None
+        self,
+        terms: Terms,
+        in_play: Sequence[str],
+        vet: Vetting | None = None,
+        review: Review | None = None,
     ) -> Judged | None:
         """Read the frames after a beat until every throw is settled. None if there are none.
 
-        The players' own beat comes with `vet`, which may find that it was none.
+        The players' own beat comes with `vet`, which may find that it was none, and `review`.
         """
         self.buffer.pin(terms.beat)
         frame = self.buffer.at(terms.beat + _STEP)
@@ -146,7 +152,7 @@ class RoundReader:
                 read.vetted, vet = vetted, None
                 verdict, frame = self._go_on(read)
             if frame is None:
-                return self._conclude(read, verdict) if len(read.frames) > 1 else None
+                return self._conclude(read, verdict, review) if len(read.frames) > 1 else None
             if frame.trouble:
                 return None
             self._follow(read, verdict, frame)
@@ -269,9 +275,11 @@ class RoundReader:
         unread = dict.fromkeys(doubted, Throw(fault=FaultKind.UNREADABLE))
         return replace(verdict, throws={**verdict.throws, **unread})
 
-    def _conclude(self, read: _Round, verdict: Verdict) -> Judged | None:
+    def _conclude(self, read: _Round, verdict: Verdict, review: Review | None) -> Judged | None:
         terms, last = read.terms, read.frames[-1]
         doubts = {**self._passed(read, verdict), **read.vetted.doubts, **read.seating.doubts}
+        if review and not doubts:
+            doubts = dict(review(verdict, read.whole, read.seating.people))
         seating = replace(read.seating, doubts=doubts)
         verdict = self._without(read, doubts) if doubts else verdict
         self._restless = {

@@ -162,7 +162,7 @@ class Vetter:
             return None
         usual, faces = self._round_reader.seats.usual, {p for p in people if people[p].has_face}
         fists = [
-            Fist(hands[p], pump, lanes[p], usual(p, people.get(p)), p in faces)
+            Fist(hands[p], pump, lanes[p], usual=usual(p, people.get(p)), upright=p in faces)
             for p, pump in own.items()
         ]
         others = [hand for player, hand in hands.items() if player not in own]
@@ -187,7 +187,7 @@ class Vetter:
         lanes: Mapping[str, Box],
         needed: int,
     ) -> tuple[int, dict[str, Doubt]]:
-        """How many throws are still needed, and the fists that may only be pausing at the top."""
+        """How many throws are still needed, and the hands that may only be pausing, or dancing."""
         alone, named, doubts = needed == 1, self._round_reader.heads, {}
         for player, pump in own.items():
             hand, person = hands[player], people.get(player)
@@ -203,9 +203,15 @@ class Vetter:
                     continue
                 if odd and player in named:
                     doubts[player] = Doubt.PAUSED
+                elif not ending.followed and self._are_dancing(people.values(), pump.landing):
+                    doubts[player] = Doubt.UNEVEN
                 else:
                     needed -= 1
         return needed, doubts
+
+    def _are_dancing(self, people: Collection[Person], beat: float) -> bool:
+        """A body that sways makes a rhythm of its own, with some fist always on its way."""
+        return 2 * sum(self._walks.swayed(person, beat) for person in people) >= max(len(people), 1)
 
     def _is_odd(self, ending: Ending, player: str, hand: Hand, person: Person | None) -> bool:
         """Whether a fist has stopped at the top, and its owner is not known to throw there."""

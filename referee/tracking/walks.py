@@ -16,6 +16,7 @@ from referee.vision.hand import Hand
 
 _KEPT = 3.5  # seconds: a count, and the wait for it to be judged
 _FAR = 1.5  # face widths: more than leaning into a throw
+_SWAY = 1.2  # face widths, from one end to the other
 _AROUND = 1.2, 0.3  # seconds before and after a beat, in which a walk disturbs it
 _LEVEL = 0.8  # of a player's face: someone with a smaller one walks well behind them
 _BODY = 2.0  # face widths from a walker's face to the edge of their swinging arm
@@ -64,16 +65,25 @@ class Walks:
 
     def around(self, beat: float) -> dict[int, Walk]:
         """By the walkers' numbers."""
-        steps: defaultdict[int, list[tuple[float, Person]]] = defaultdict(list)
-        for time, people in self._looks:
-            for person in people:
-                steps[person.number].append((time, person))
         walks = {}
-        for number, own in steps.items():
+        for number, own in self._steps().items():
             path = [step for time, step in own if -_AROUND[0] <= time - beat <= _AROUND[1]]
             if any(abs(step.place[0] - path[-1].place[0]) > _FAR * step.size for step in path):
                 walks[number] = Walk(path, [step for _, step in own])
         return walks
+
+    def swayed(self, person: Person, beat: float) -> bool:
+        """Whether their head went further to and fro in this count than one that nods along."""
+        own = self._steps()[person.number]
+        places = [step.place[0] for time, step in own if -_COUNT <= time - beat <= _AROUND[1]]
+        return bool(places) and max(places) - min(places) > _SWAY * person.size
+
+    def _steps(self) -> defaultdict[int, list[tuple[float, Person]]]:
+        steps: defaultdict[int, list[tuple[float, Person]]] = defaultdict(list)
+        for time, people in self._looks:
+            for person in people:
+                steps[person.number].append((time, person))
+        return steps
 
 
 def _placed(person: Person, time: float) -> Person:

@@ -151,17 +151,18 @@ def test_waving_scores_nothing(reader, slant):
 
 
 @pytest.mark.parametrize("slant", [7, 90])
-def test_open_hands_that_close_for_a_moment_score_nothing(reader, slant):
+@pytest.mark.parametrize(("tempo", "depth"), [(0.7, 0.8), (0.7, 1.8), (1.2, 0.8)])
+def test_open_hands_that_close_for_a_moment_score_nothing(reader, slant, tempo, depth):
     """As a hand seems to when it is turned over."""
 
     class Turning(Plan):
         def formed(self, time):
-            return float(not 0.12 < BEAT - time < 0.66)
+            return float(not 0.1 < (BEAT - time) / tempo < 0.55)
 
     scene = Scene(2, SIZE)
     for actor in scene.actors:
         actor.showing = Figure.PAPER
-        actor.plans = [Turning([BEAT - 1.2, BEAT], Figure.PAPER, slant=slant, depth=0.8)]
+        actor.plans = [Turning([BEAT - tempo, BEAT], Figure.PAPER, slant=slant, depth=depth)]
     assert "scored" not in [played.status for played in watched(reader, scene.frames(5), 2)]
 
 

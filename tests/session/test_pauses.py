@@ -5,7 +5,7 @@ from functools import partial
 
 import pytest
 
-from benchmarks.pauses import TRIALS, counted_again, moved
+from benchmarks.pauses import TRIALS, Moved, counted_again, held_back, moved
 from benchmarks.pumps import Count, stalled
 from referee import Figure
 from referee.synthetic.scene import Plan
@@ -250,3 +250,26 @@ def test_a_brisk_stroke_that_seems_to_rise_is_not_its_own_next_stroke():
 def test_strokes_whose_end_is_not_seen_do_not_make_the_pause_before_them_rocks():
     count, later = TRIALS["a pause within the one before that"](40019)
     assert count.outcome(*later) in ("right", "void")
+
+
+def test_fists_that_pause_with_a_hand_that_has_already_opened_are_not_rocks():
+    count, _ = TRIALS["a pause within the last stroke"](28010)
+    assert count.outcome() == "void"
+
+
+@pytest.mark.parametrize("seed", [1, 13, 31, 33, 37, 125, 198])
+def test_a_stroke_that_one_player_holds_back_is_not_rock_and_makes_nobody_else_late(reader, seed):
+    count, _ = held_back(seed)
+    (played,) = watched(reader, (Frame(*each) for each in count.frames()), len(count.figures))
+    assert played.status == "void"
+    assert not any(fault.kind.is_foul for fault in played.faults)
+
+
+@pytest.mark.parametrize("by", [0, -1.5, 1], ids=["in place", "lowered", "raised"])
+def test_a_rock_that_lands_early_stands_though_the_hand_then_opens(reader, by):
+    scene = scripted({BEAT: "paper scissors", 8.0: "paper scissors"}, SIZE)
+    first, second = scene.actors[0].plans
+    early = replace(second, beats=[beat - 0.18 for beat in second.beats], opens=1.2)
+    scene.actors[0].plans = [first, Moved(**vars(early), hold=0.8, by=by)]
+    rounds = watched(reader, scene.frames(10, 20), 2)
+    assert [figures(played) for played in rounds] == ["paper scissors", "rock scissors"]

@@ -11,6 +11,7 @@ from benchmarks.copies import Copy
 from benchmarks.tiles import THROW, Tile, beats, deal, table_frames
 from referee.judging.naming import name
 from referee.rules.figures import FIVE
+from referee.video.files import Video
 from referee.video.frames import Frame
 from referee.video.pictures import load_picture
 from tests.scenes import faults, figures, watched
@@ -151,6 +152,11 @@ def test_a_count_whose_hands_are_found_only_after_the_beat_does_not_vanish(clips
     assert Copy(*clips("pump-rock-0026"), *style).outcome() in ("right", "void")
 
 
+def test_a_count_whose_fists_are_only_glimpsed_as_they_settle_does_not_vanish(clips):
+    style = 61.618, 0.76283, 0.67957, 7.5
+    assert Copy(*clips("pump-rock-0026"), *style).outcome() in ("right", "void")
+
+
 def test_blurred_fists_that_are_lost_after_a_pause_are_not_rocks(clips):
     style = -60.39807, 0.627194, 1.29411, 7.5, (-0.39334, 0.42984)
     assert Copy(*clips("pump-paper-0209"), *style).outcome() == "void"
@@ -202,6 +208,21 @@ def test_clips_without_a_throw_score_nothing(reader, clips):
     dealt = [[Tile(clip), Tile(clip, mirrored=True)] for clip in clips("neg")]
     rounds = watched(reader, table_frames(dealt, (1280, 720)), 2)
     assert [played.status for played in rounds] in ([], ["void"])  # a dancer pumps her fists
+
+
+@pytest.mark.parametrize(("slower", "share"), [(1.3, 1), (1.6, 0.85), (1.6, 1)])
+def test_a_dancer_who_stops_dead_scores_nothing(reader, clips, slower, share):
+    (clip,) = clips("neg-dance")
+    video = list(Video(clip.path).frames())
+    video = video[: round(share * len(video))]
+
+    def frames():
+        for n in range(round(30 * (video[-1].time * slower + 1.5))):
+            image = [frame for frame in video if frame.time * slower <= n / 30][-1].image
+            image = cv2.resize(image, (540, 540), interpolation=cv2.INTER_AREA)
+            yield Frame(n / 30, np.hstack([image, image[:, ::-1]]))
+
+    assert "scored" not in [played.status for played in watched(reader, frames(), 2)]
 
 
 @pytest.mark.parametrize("label", ["rock", "paper", "scissors", "spock"])
