@@ -95,7 +95,7 @@ class Movement:
             goes_on = self._look_on(until)
             samples = self._swings.within(lane, width, moment)
             found = pumps(samples, (self.thrown, beat - IN_STEP), self._rests)
-            near = [p for p in found if p.landing < beat + IN_STEP and p.depth > _SHALLOWEST]
+            near = [pump for pump in found if pump.landing < beat + IN_STEP]
             pump = min(near, key=lambda p: (not p.stayed, abs(p.landing - beat)), default=None)
             # Both ends of a brisk stroke are near the beat: the first is left, the second may stay.
             dues = [p.due for p in near if not p.rose and self._seen <= p.due + SAME_BEAT]

@@ -11,7 +11,7 @@ import numpy as np
 from referee.judging.strokes import Pump
 from referee.tracking.lookup import FRAME_GAP, Lookup, is_figure, is_open, travel
 from referee.tracking.movement import IN_STEP, Movement
-from referee.tracking.pumping import WRIST_TRAVEL, Pumping
+from referee.tracking.pumping import WHOLE, WRIST_TRAVEL, Pumping
 from referee.tracking.stops import DRIFT, STROKE, Stop
 from referee.video.geometry import Box
 from referee.vision.hand import Hand, best_of_each
@@ -25,7 +25,6 @@ _UNNOTICED = 0.3  # of a stroke, before a fist is seen to have set off
 _LONGEST = 3.4  # seconds for which fists are followed: their motion is not remembered for longer
 _SETTLES = 0.45  # seconds beyond a stroke, by which a hand that has not turned back is at rest
 _MID_STROKE = 2.0  # palms: half a whole arm's stroke
-_WHOLE = 0.8  # of a fist's size in the same place: a fit to its knuckles has up to two thirds
 _UNDER_WAY = 0.0, 0.1, 0.2  # seconds after a fist sets off, one of which shows its wrist away
 
 
@@ -200,7 +199,7 @@ class Pauses:
         # A fit to its knuckles alone is small, and has its wrist within the stroke.
         return any(
             travel(hand, fist.hand) > max(travel(hand, top), WRIST_TRAVEL)
-            and (hand.palm > _WHOLE * top.palm or travel(hand, fist.hand) > travel(top, fist.hand))
+            and (hand.palm > WHOLE * top.palm or travel(hand, fist.hand) > travel(top, fist.hand))
             for hand in between
             if hand
         )

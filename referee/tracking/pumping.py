@@ -14,6 +14,7 @@ from referee.video.geometry import Box, Point
 from referee.vision.hand import PLAINLY_PRESENT, Hand
 
 WRIST_TRAVEL = 0.3  # palms: a shallow pump moves the wrist by 0.5, and a nod leaves it put
+WHOLE = 0.8  # of a hand's size in the same place: a fit to its knuckles has up to two thirds
 _STAYS = 1.1  # palms: a landed hand rebounds up to 0.7
 _DEEP = 1.5  # palms that a deep stroke covers in a quarter of its time
 _LINGERS = 0.35  # seconds more that a fist must stay after an upward stroke, which may be its top
@@ -52,11 +53,12 @@ class Pumping:
         return max((travel(fist, hand) for fist, _ in passing), default=0)
 
     def ending(
-        self, hand: Hand, pump: Pump, lane: Box, head: Box | None, *, alone: bool
+        self, hand: Hand, pump: Pump, lane: Box, head: Box | None, *, alone: bool, newcomer: bool
     ) -> Ending | None:
         """None unless this hand was a fist that travelled, and is still where it landed.
 
         A hand that bears the throw out `alone` is looked for harder in the strokes before.
+        Motion alone bears out a clear hand, except a `newcomer`'s, whose whole body has moved.
         """
         lookup = self._lookup
         top, before = lookup.seen(hand, pump.top, pump.previous)
@@ -67,11 +69,12 @@ class Pumping:
         unchanged = not is_open(hand) or (before and is_open(before))
         stroke = pump.previous - FRAME_GAP, pump.due
         covered = head and unchanged and not top and was_covered(lookup.buffer, head, *stroke)
-        if covered or (not _pumped(hand, top, seen) and (seen or not hand.is_clear)):
+        if covered or (not _pumped(hand, top, seen) and (seen or newcomer or not hand.is_clear)):
             # The fit may also have clung to the palm that the fist lands on.
             fists = self._passing_fists(hand, pump, lane, _tops(pump)[: 1 if covered else 2])
-            top = next((f for f, time in fists if not (head and went_by(lookup, f, time))), None)
-            if not top:
+            turning = (each for each in fists if not (head and went_by(lookup, *each)))
+            top, time = next(turning, (None, pump.top))
+            if not top or self._only_rebounded(hand, before, pump, time):
                 return None
         if is_open(hand) and (top or seen):
             return Ending(followed=bool(seen))
@@ -124,20 +127,25 @@ class Pumping:
         return any(self._passing_fists(hand, pump, lane, _tops(pump)))
 
     def _was_shown(self, before: Hand | None, pump: Pump) -> bool:
-        """Whether it lay open after the stroke before, and only then closed or was turned over.
-
-        A palm that a fist lands on lies open too, but still does at the top of the stroke.
-        """
-        if before is None or not is_open(before):
-            return False
-        (top,) = self._lookup.seen(before, pump.top)
-        there = chain([top] if top else [], self._lookup.hands_in(before.box, pump.top))
-        if any(each.reach > (before.reach + FOLDED) / 2 for each in there):
+        """Whether it lay open after the stroke before, and only then closed or was turned over."""
+        if before is None or not is_open(before) or self._is_a_palm(before, pump.top):
             return False
         earlier = [pump.previous - share * pump.period for share in (0, 0.25, 0.5)]
         times = *earlier, (pump.previous + pump.top) / 2
         # A blurred fist can be fitted open once.
         return sum(self._is_plainly_open(before, time) for time in times) > 1
+
+    def _only_rebounded(self, hand: Hand, before: Hand | None, pump: Pump, closed: float) -> bool:
+        """Whether it was open all through this stroke, and itself the fist of the one before."""
+        if before is None or not (is_open(hand) and is_open(before)):
+            return False
+        return closed < pump.previous and not self._is_a_palm(before, closed)
+
+    def _is_a_palm(self, hand: Hand, top: float) -> bool:
+        """One that a fist lands on still lies open at the top of a stroke."""
+        there = chain(self._lookup.seen(hand, top), self._lookup.hands_in(hand.box, top))
+        whole = (each for each in there if each and each.palm > WHOLE * hand.palm)
+        return any(each.reach > (hand.reach + FOLDED) / 2 for each in whole)
 
     def _is_plainly_open(self, hand: Hand, time: float) -> bool:
         """Whether it was at that time, in its place or on a stroke from there."""

@@ -195,7 +195,10 @@ class Vetter:
                 needed -= self._pumping.opened(hand, pump)
             elif needed:
                 head = person.head if person and person.has_face else None
-                ending = self._pumping.ending(hand, pump, lanes[player], head, alone=alone)
+                new = person is not None and self._walks.came_after(person, pump.top, pump.landing)
+                ending = self._pumping.ending(
+                    hand, pump, lanes[player], head, alone=alone, newcomer=new
+                )
                 if ending is None:
                     continue
                 odd = self._is_odd(ending, player, hand, person)

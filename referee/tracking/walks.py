@@ -78,6 +78,11 @@ class Walks:
         places = [step.place[0] for time, step in own if -_COUNT <= time - beat <= _AROUND[1]]
         return bool(places) and max(places) - min(places) > _SWAY * person.size
 
+    def came_after(self, person: Person, start: float, end: float) -> bool:
+        """Whether their face was not yet there at the first look in this time."""
+        first = next((people for time, people in self._looks if start <= time < end), [person])
+        return person.has_face and all(each.number != person.number for each in first)
+
     def _steps(self) -> defaultdict[int, list[tuple[float, Person]]]:
         steps: defaultdict[int, list[tuple[float, Person]]] = defaultdict(list)
         for time, people in self._looks:

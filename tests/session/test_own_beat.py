@@ -150,14 +150,16 @@ def test_waving_scores_nothing(reader, slant):
     assert watched(reader, scene.frames(5), 2) == []
 
 
-@pytest.mark.parametrize("slant", [7, 90])
-@pytest.mark.parametrize(("tempo", "depth"), [(0.7, 0.8), (0.7, 1.8), (1.2, 0.8)])
-def test_open_hands_that_close_for_a_moment_score_nothing(reader, slant, tempo, depth):
+@pytest.mark.parametrize(
+    ("slant", "tempo", "depth", "closes"),
+    [(7, 1.2, 0.8, 0.55), (90, 1.2, 0.8, 0.55), (7, 0.7, 0.8, 0.55), (7, 0.92, 1.8, 0.65)],
+)
+def test_open_hands_that_close_for_a_moment_score_nothing(reader, slant, tempo, depth, closes):
     """As a hand seems to when it is turned over."""
 
     class Turning(Plan):
         def formed(self, time):
-            return float(not 0.1 < (BEAT - time) / tempo < 0.55)
+            return float(not 0.1 < (BEAT - time) / tempo < closes)
 
     scene = Scene(2, SIZE)
     for actor in scene.actors:

@@ -125,7 +125,7 @@ def test_rocks_stand_when_the_hands_open_as_they_drop():
 
 
 def test_one_hand_of_three_that_seems_to_draw_back_as_they_drop_makes_no_throw(monkeypatch):
-    monkeypatch.setattr("referee.tracking.pauses._WHOLE", 0.6)  # lets a fit to its knuckles pass
+    monkeypatch.setattr("referee.tracking.pauses.WHOLE", 0.6)  # lets a fit to its knuckles pass
     count, _ = moved(-1.5, True, seed=14035)
     assert count.outcome() == "void"
 

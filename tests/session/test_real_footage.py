@@ -210,11 +210,10 @@ def test_clips_without_a_throw_score_nothing(reader, clips):
     assert [played.status for played in rounds] in ([], ["void"])  # a dancer pumps her fists
 
 
-@pytest.mark.parametrize(("slower", "share"), [(1.3, 1), (1.6, 0.85), (1.6, 1)])
-def test_a_dancer_who_stops_dead_scores_nothing(reader, clips, slower, share):
+@pytest.mark.parametrize(("slower", "last"), [(1.3, 99), (1.3, 89), (1.7, 83), (1.8, 77)])
+def test_a_dancer_who_stops_dead_scores_nothing(reader, clips, slower, last):
     (clip,) = clips("neg-dance")
-    video = list(Video(clip.path).frames())
-    video = video[: round(share * len(video))]
+    video = list(Video(clip.path).frames())[: last + 1]
 
     def frames():
         for n in range(round(30 * (video[-1].time * slower + 1.5))):
