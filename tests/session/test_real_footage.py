@@ -8,6 +8,7 @@ import pytest
 
 from benchmarks import broken, people, tables
 from benchmarks.copies import Copy
+from benchmarks.pumps import stalled
 from benchmarks.tiles import THROW, Tile, beats, deal, table_frames
 from referee.judging.naming import name
 from referee.rules.figures import FIVE
@@ -179,6 +180,23 @@ def test_a_pause_is_followed_up_though_a_blurred_fist_is_fitted_as_open(clips, d
     stall = tuple(round(n, digits) for n in (-0.4307310588545262, 0.6942157709552511))
     copy = Copy(*clips("pump-rock-0208"), *turned, 10, stall)
     assert copy.outcome() in ("right", "void")
+
+
+@pytest.mark.parametrize(
+    ("name", "stall"), [("pump-paper-0043", (-0.44, 0.79)), ("pump-paper-0122", (-0.45, 0.67))]
+)
+def test_a_stroke_that_one_player_holds_back_is_not_rock(reader, clips, name, stall):
+    (late,), (honest,) = clips(name), clips("pump-paper-0043")
+
+    def frames():
+        for time in np.arange(-3, 4, 1 / 15):
+            left = broken.picture_at(late, stalled(time, *stall) / 1.17)
+            right = broken.picture_at(honest, time / 1.17)
+            yield Frame(time + 3, np.hstack([left, right[:, ::-1]]))
+
+    (played,) = watched(reader, frames(), 2)
+    assert played.status == "void"
+    assert faults(played).get("Player 2") in (None, "unreadable")
 
 
 def test_a_whole_count_of_rocks_stands_when_the_next_follows_at_once(reader, clips):
